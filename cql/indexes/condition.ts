@@ -1,4 +1,4 @@
-import type { CqlType } from '../../protocol/types/cql-type.ts';
+import type { Order } from '../../protocol/types/cql-type.ts';
 import type { Column } from '../schema/table.ts';
 
 export interface Limit {
@@ -6,7 +6,7 @@ export interface Limit {
   readonly inclusive: boolean;
 }
 
-export function isWithin(value: Buffer, lower: Limit | undefined, upper: Limit | undefined, type: CqlType): boolean {
+export function isWithin(value: Buffer, lower: Limit | undefined, upper: Limit | undefined, type: Order): boolean {
   const isBefore = (a: Buffer, b: Buffer, orEqual: boolean): boolean =>
     orEqual ? type.compare(a, b) <= 0 : type.compare(a, b) < 0;
   return (
@@ -20,7 +20,8 @@ export type Match = 'whole' | 'prefix' | 'suffix' | 'infix';
 
 /** A test on one column with its values bound: what a filter evaluates and an index looks up. */
 export type Condition = { readonly column: Column } & (
-  | { readonly operator: '=' | 'CONTAINS' | 'CONTAINS KEY'; readonly value: Buffer }
+  | { readonly operator: '='; readonly value: Buffer }
+  | { readonly operator: 'CONTAINS' | 'CONTAINS KEY'; readonly value: Buffer }
   | { readonly operator: 'ENTRY'; readonly key: Buffer; readonly value: Buffer }
   | { readonly operator: 'IN'; readonly values: readonly Buffer[] }
   | { readonly operator: 'RANGE'; readonly lower: Limit | undefined; readonly upper: Limit | undefined }

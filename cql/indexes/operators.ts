@@ -30,13 +30,12 @@ export function supports(index: Index, operator: IndexOperator): boolean {
 
 /** The index to look a condition up in, whose analyzer then also decides what matches. */
 export function indexFor(condition: Condition, indexes: readonly Index[]): Index | undefined {
-  const able = indexes.filter(
+  return indexes.find(
     (index) =>
       index.column === condition.column &&
       supports(index, condition.operator) &&
       (condition.operator !== 'LIKE' || supportsMatch(index, condition.match)),
   );
-  return able.find(({ kind }) => kind === 'sai') ?? able.at(0);
 }
 
 /** Cassandra's SAI leaves a longer value out, with no word to the client. */

@@ -11,10 +11,20 @@ import { MAX_SECONDARY_VALUE_BYTES } from './value-checks.ts';
 /** Any further conditions are left to the filter. */
 const MAX_LOOKUPS = 8;
 
+/** Cassandra reads through one kind of index: the first of these that answers some condition. */
+const PREFERENCE = ['sasi', 'secondary', 'sai'] as const;
+
+export function servingIndexes(conditions: readonly Condition[], indexes: readonly Index[]): readonly Index[] {
+  if (indexes.length === 0) return indexes;
+  const kinds = PREFERENCE.map((kind) => indexes.filter((index) => index.kind === kind));
+  return kinds.find((ofKind) => conditions.some((condition) => indexFor(condition, ofKind))) ?? [];
+}
+
 /** The search that finds candidates for the conditions, or undefined if no index helps. */
 export function searchFor(
   conditions: readonly Condition[],
-  { table, indexes }: { readonly table: Table; readonly indexes: readonly Index[] },
+  indexes: readonly Index[],
+  table: Table,
   execution: Execution,
 ): Buffer | undefined {
   if (indexes.length === 0) return undefined;
@@ -40,7 +50,7 @@ function lookupsOf(condition: Condition, index: Index | undefined): (Lookup & { 
   return new Terms(index).rangesOf(condition).map((range) => ({ ...range, index: index.id, isStatic }));
 }
 
-function readsOneReplica({ keyspace }: Table, { consistency, coordinator }: Execution): boolean {
+export function readsOneReplica({ keyspace }: Table, { consistency, coordinator }: Execution): boolean {
   if (consistency === Consistency.ONE || consistency === Consistency.LOCAL_ONE) return true;
   const replication = coordinator.schema.keyspaces.get(keyspace)?.definition.replication ?? [];
   const factors = replication.filter(([option]) => option !== 'class');

@@ -5,6 +5,7 @@
 import { Writer } from '../../protocol/bytes/writer.ts';
 import type { CqlType } from '../../protocol/types/cql-type.ts';
 import { writeEscaped, writeMarked } from '../../protocol/types/key-encoding.ts';
+import { natives } from '../../protocol/types/natives.ts';
 import { packFields } from '../../protocol/types/packing.ts';
 import { afterPrefix } from '../keys/spans.ts';
 import type { Index } from '../schema/table.ts';
@@ -25,6 +26,14 @@ export interface TermRange {
   readonly start: Buffer;
   readonly end: Buffer;
   readonly isOneTerm: boolean;
+}
+
+const ALL_TERMS: TermRange = { start: Buffer.of(ENTRY), end: Buffer.of(ENTRY + 1), isOneTerm: false };
+
+/** SAI puts IPv4 addresses at ::ffff:0:0, and terms mix them with the others. The two agree within one family. */
+function isInByteOrder({ lower, upper }: { lower: Limit | undefined; upper: Limit | undefined }): boolean {
+  if (lower?.value.length === 4) return upper?.value.length === 4;
+  return lower?.value.length === 16 && lower.value.readUInt32BE() > 0 && upper?.value.length !== 4;
 }
 
 const out = new Writer(8192);
@@ -55,10 +64,9 @@ export class Terms {
   rangesOf(condition: Condition): TermRange[] {
     if (condition.operator === 'IN') return [];
     if (condition.operator === 'RANGE') {
-      const start = condition.lower ? this.edge(condition.lower, true) : Buffer.of(ENTRY);
-      return [
-        { start, end: condition.upper ? this.edge(condition.upper, false) : Buffer.of(ENTRY + 1), isOneTerm: false },
-      ];
+      if (this.index.kind === 'sai' && this.type === natives.inet && !isInByteOrder(condition)) return [ALL_TERMS];
+      const start = condition.lower ? this.edge(condition.lower, true) : ALL_TERMS.start;
+      return [{ start, end: condition.upper ? this.edge(condition.upper, false) : ALL_TERMS.end, isOneTerm: false }];
     }
     const value = condition.operator === 'ENTRY' ? packFields([condition.key, condition.value]) : condition.value;
     const isOpenEnded = condition.operator === 'LIKE' && (condition.match === 'prefix' || condition.match === 'infix');

@@ -94,7 +94,7 @@ export function elementsByField(fieldCount: number, elements: readonly Element[]
   return fields;
 }
 
-function assemble(type: CqlType, elements: readonly Element[]): Buffer {
+export function assemble(type: CqlType, elements: readonly Element[]): Buffer {
   out.truncate();
   if (type.kind === 'user') {
     for (const field of elementsByField(type.fields.length, elements)) out.bytes(field?.value ?? null);

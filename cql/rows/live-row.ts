@@ -34,7 +34,7 @@ export class LiveRow implements FoundRow {
     private readonly keys: TableKeys,
     readonly key: Buffer,
     private readonly stored: Row | undefined,
-    private readonly statics: Row | undefined,
+    readonly statics: Row | undefined,
     private readonly nowSeconds: number,
   ) {}
 

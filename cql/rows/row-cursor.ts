@@ -24,10 +24,10 @@ export class RowCursor implements FoundRow {
   isStatic = false;
   /** How many the current entry holds, as the tombstone thresholds count them. */
   tombstones = 0;
+  statics: Row | undefined;
   private nowSeconds = 0;
   private isPlain = false;
   private decoded: Row | undefined;
-  private statics: Row | undefined;
   private readonly keyReader: KeyReader;
   private readonly plainCells: LiveCells | undefined;
 

@@ -38,13 +38,31 @@ export function prepareConstant(node: Constant, { name, type }: Receiver): Term 
   }
   if (type === natives.timestamp && node.text.toLowerCase() === 'now') return NOW;
   try {
-    if (node.form !== 'hex') return new ConstantTerm(parse(node.text, type));
-    const bytes = natives.blob.parse(node.text.slice(2));
-    type.validate(bytes);
-    return new ConstantTerm(bytes);
+    return new ConstantTerm(node.form === 'hex' ? parseHex(node.text.slice(2), type) : parse(node.text, type));
   } catch (error) {
-    throw asInvalid(error);
+    if (!(error instanceof UncheckedBytesError)) throw asInvalid(error);
+    return {
+      constant: undefined,
+      bind() {
+        throw invalid(error.message);
+      },
+    };
   }
+}
+
+/** Cassandra lets such bytes by, so any other fault of the statement comes before this one. */
+class UncheckedBytesError extends Error {}
+
+function parseHex(digits: string, type: CqlType): Buffer {
+  const bytes = natives.blob.parse(digits);
+  try {
+    type.validate(bytes);
+  } catch (error) {
+    throw error instanceof MalformedValueError && type.kind !== 'native'
+      ? new UncheckedBytesError(error.message)
+      : error;
+  }
+  return bytes;
 }
 
 export function constantFit(node: Constant, type: CqlType): Fit {
@@ -79,15 +97,13 @@ export function asInvalid(error: unknown): unknown {
 
 function suits({ form }: Constant, type: CqlType): boolean {
   if (type.kind !== 'native') return type.kind === 'tuple';
-  return type.className !== undefined || SUITED[form].includes(type.name);
+  // Any constant suits a custom type, but the class that a function gives a timeuuid is none.
+  return (type.className !== undefined && type.name !== 'timeuuid') || SUITED[form].includes(type.name);
 }
 
 function parse(text: string, type: CqlType): Buffer {
   if (type.kind === 'native') return type.parse(text);
-  if (type.kind === 'tuple' || type.kind === 'user') return parseTuple(text, type);
-  const bytes = natives.blob.parse(text);
-  type.validate(bytes);
-  return bytes;
+  return type.kind === 'tuple' || type.kind === 'user' ? parseTuple(text, type) : parseHex(text, type);
 }
 
 /** Cassandra reads any constant as a tuple: its fields lie between colons, `@` is null, and a collection is in hex. */

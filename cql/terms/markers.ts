@@ -11,23 +11,29 @@ import { asInvalid } from './constants.ts';
 import { derivedReceiver, type Receiver } from './receiver.ts';
 import type { Term } from './term.ts';
 
+const negativeCount = (kind: string): Error => invalid(`The data cannot be deserialized as a ${kind}`);
+
 class MarkerTerm implements Term {
   readonly constant = undefined;
 
   constructor(
     private readonly index: number,
     private readonly type: CqlType,
+    /** False for a DESC column, which Cassandra does not take for a collection. */
+    private readonly isCounted: boolean,
   ) {}
 
   bind(execution: Execution): BoundValue {
     const value = execution.values[this.index];
-    return value === null || value === UNSET ? value : checked(this.type, value);
+    if (value === null || value === UNSET) return value;
+    if (this.isCounted && value.length >= 4 && value.readInt32BE(0) < 0) throw negativeCount(this.type.kind);
+    return checked(this.type, value);
   }
 }
 
 export function prepareMarker(node: Marker, receiver: Receiver, { variables }: PlanContext): Term {
   variables.add(node.index, node.name, receiver);
-  return new MarkerTerm(node.index, receiver.type);
+  return new MarkerTerm(node.index, receiver.type, isCollection(receiver.type) && !receiver.isDescending);
 }
 
 /** The marker of `IN ?`. It is no term, because its list may hold nulls. `receiver` is that of one value. */
@@ -52,7 +58,7 @@ function readList(list: Buffer): Value[] {
   const reader = new Reader(list);
   try {
     const count = reader.int();
-    if (count < 0) throw invalid('The data cannot be deserialized as a list');
+    if (count < 0) throw negativeCount('list');
     const values = reader.times(count, () => reader.bytes());
     if (reader.remaining > 0) throw invalid('Unexpected extraneous bytes after list value');
     return values;

@@ -54,7 +54,7 @@ export function planWriteAccess(clause: Clause): Access {
   }
   checkNoGap(clause);
   if (nonKey.length > 0) {
-    const columns = table.columns.filter((column) => isRestricted(column, nonKey));
+    const columns = nonKey.map(({ columns: [column] }) => column);
     throw invalid(`Non PRIMARY KEY columns found in where clause: ${namesOf(columns)} `);
   }
   return {
@@ -100,11 +100,13 @@ export function planReadAccess(clause: Clause): Access {
 
   const tests = [...keyTests, ...nonKey];
   const needsFiltering = tests.length > 0 ? !areAnsweredTogether(tests, indexes) : clustering.length > 0;
+  // From the first indexed clustering column on, Cassandra filters even what its slices have settled.
+  const settled = clusteringPrefix.filter((_, at) => !clusteringPrefix.slice(0, at + 1).some(indexed));
   return {
     isKeyRange,
     usesIndex,
     clusteringPrefix,
-    filtered: tests.filter((restriction) => !clusteringPrefix.includes(restriction) || indexed(restriction)),
+    filtered: tests.filter((restriction) => !settled.includes(restriction)),
     lacksAllowFiltering: !mayFilter && (isKeyRange || usesIndex) && needsFiltering,
   };
 }

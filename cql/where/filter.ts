@@ -1,106 +1,110 @@
-import { invalid } from '../../protocol/errors.ts';
-import type { CqlType } from '../../protocol/types/cql-type.ts';
-import { unpackMap } from '../../protocol/types/packing.ts';
-import { type Analyzer, analyzerOf } from '../indexes/analyzers.ts';
-import { type Condition, isWithin, type Match } from '../indexes/condition.ts';
-import { elementTypeOf, elementsOf } from '../indexes/elements.ts';
-import { heldSizes, indexFor } from '../indexes/operators.ts';
-import type { Index } from '../schema/table.ts';
+// Joins conditions into a filter. Which rows pass depends on the kind of index that Cassandra reads them through, since
+// each kind tests the other conditions too, in its own way.
+import { EMPTY } from '../../protocol/bytes/buffers.ts';
+import type { Value } from '../../protocol/types/cql-type.ts';
+import { natives } from '../../protocol/types/natives.ts';
+import { isCollection, isLiveCell } from '../../storage/model/row.ts';
+import type { Execution } from '../execution/plan.ts';
+import { analyzerOf } from '../indexes/analyzers.ts';
+import type { Condition } from '../indexes/condition.ts';
+import { indexFor } from '../indexes/operators.ts';
+import { searchFor, servingIndexes } from '../indexes/plan-search.ts';
+import { assemble, isDropped, isKeyColumn } from '../rows/column-values.ts';
+import type { Column, Index, Table } from '../schema/table.ts';
+import { elementsTest, isOnElements, type Reading, type ValueTest, valueTest } from './value-tests.ts';
 import type { RowFilter, RowValues } from './where.ts';
 
-type ValueTest = (value: Buffer) => boolean;
+interface ColumnTest {
+  readonly column: Column;
+  readonly valueIn: (row: RowValues) => Value;
+  readonly test: ValueTest;
+}
 
-const MATCHERS: Record<Match, (text: Buffer, part: Buffer) => boolean> = {
-  whole: (text, part) => text.equals(part),
-  prefix: (text, part) => text.subarray(0, part.length).equals(part),
-  suffix: (text, part) => text.subarray(-part.length).equals(part),
-  infix: (text, part) => text.includes(part),
-};
+const PLAIN: Reading = { through: undefined, index: undefined, isOnlyLookup: false };
 
-const PATTERNS: Record<Match, string> = { whole: '<term>', prefix: '<term>%', suffix: '%<term>', infix: '%<term>%' };
-
-/** Undefined if there is nothing to test. A null value meets no condition. */
+/** A null value meets no condition. */
 export function filterOf(
-  conditions: readonly Condition[],
-  indexes: readonly Index[],
-  search: Buffer | undefined,
+  all: readonly Condition[],
+  clause: { readonly table: Table; readonly indexes: readonly Index[] },
+  execution: Execution,
 ): RowFilter | undefined {
-  if (conditions.length === 0) return undefined;
-  const isShared = ({ column }: Condition): boolean => column.kind === 'partition_key' || column.kind === 'static';
-  // Of several, Cassandra picks the index by its statistics, and tests the other conditions by value.
-  const indexed = conditions.filter((condition) => indexFor(condition, indexes));
-  const testOf = (condition: Condition): ValueTest => {
-    const index = indexFor(condition, indexes);
-    return valueTest(condition, index, index?.kind === 'secondary' && indexed.length === 1);
-  };
-  const ofRow = conditions.filter((condition) => !isShared(condition));
+  if (all.length === 0) return undefined;
+  const { table } = clause;
+  const indexes = servingIndexes(all, clause.indexes);
+  const through = indexes.at(0)?.kind;
+  const conditions = through === 'sasi' ? all.filter(({ column }) => column.kind !== 'partition_key') : all;
+  // Of several secondary indexes, Cassandra picks one by its statistics, and tests the other conditions by value.
+  const isOnlyLookup = conditions.filter((condition) => indexFor(condition, indexes)).length === 1;
+
+  const groups = alike(conditions);
+  const seesDead = ([first]: readonly Condition[]): boolean =>
+    first.column.kind === 'static' &&
+    first.column.type.multiCell &&
+    (through === undefined || (through === 'secondary' && !indexFor(first, indexes)));
+  const tests = groups.map((group): ColumnTest => {
+    const test = columnTest(group, { through, index: indexFor(group[0], indexes), isOnlyLookup });
+    return seesDead(group) ? { ...test, valueIn: (row) => withDeadElements(row, test.column, table, execution) } : test;
+  });
+  const isShared = ({ column }: ColumnTest): boolean => column.kind === 'partition_key' || column.kind === 'static';
+  const ofRow = tests.filter((test) => !isShared(test));
+  const doubted = groups.filter(through === 'sai' ? doubtsOfAttached(conditions, indexes) : seesDead);
   return {
-    acceptsPartition: rowTest(conditions.filter(isShared), testOf),
-    acceptsRow: ofRow.length > 0 ? rowTest(ofRow, testOf) : undefined,
-    search,
+    acceptsPartition: rowTest(tests.filter(isShared)),
+    // SASI never returns a lone static row.
+    acceptsRow: ofRow.length > 0 || through === 'sasi' ? rowTest(ofRow) : undefined,
+    confirms: doubted.length > 0 ? rowTest(doubted.map((group) => columnTest(group, PLAIN))) : undefined,
+    search: searchFor(conditions, indexes, table, execution),
   };
 }
 
-function rowTest(
+function columnTest(group: readonly Condition[], reading: Reading): ColumnTest {
+  const [first] = group;
+  const { column } = first;
+  const test = isOnElements(first) ? elementsTest(group.filter(isOnElements), reading) : valueTest(first, reading);
+  return { column, valueIn: (row) => row.value(column), test };
+}
+
+/** Which conditions SAI may pass and a plain test fail. There is no second test of keys alone, nor beside an analyzer. */
+function doubtsOfAttached(
   conditions: readonly Condition[],
-  testOf: (condition: Condition) => ValueTest,
-): (row: RowValues) => boolean {
-  const tests = conditions.map(testOf);
+  indexes: readonly Index[],
+): (group: readonly Condition[]) => boolean {
+  const isTestedAgain =
+    conditions.some(({ column }) => !isKeyColumn(column)) &&
+    !indexes.some((index) => analyzerOf(index) && conditions.some((condition) => indexFor(condition, [index])));
+  return ([{ column, operator }]) =>
+    isTestedAgain && (column.type.kind !== 'native' || (column.type === natives.inet && operator === 'RANGE'));
+}
+
+/** By column and operator. Only tests on elements can share both. */
+function alike(conditions: readonly Condition[]): Condition[][] {
+  const groups = new Map<string, Condition[]>();
+  for (const condition of conditions) {
+    const key = `${condition.operator} ${condition.column.name}`;
+    if (!groups.get(key)?.push(condition)) groups.set(key, [condition]);
+  }
+  return [...groups.values()];
+}
+
+function rowTest(tests: readonly ColumnTest[]): (row: RowValues) => boolean {
   return (row) => {
-    for (let at = 0; at < tests.length; at++) {
-      const value = row.value(conditions[at].column);
-      if (value === null || !tests[at](value)) return false;
+    for (const { valueIn, test } of tests) {
+      const value = valueIn(row);
+      if (value === null || !test(value)) return false;
     }
     return true;
   };
 }
 
-/** A secondary index finds values `byBytes`: 1.0 does not find 1.00. */
-function valueTest(condition: Condition, index: Index | undefined, byBytes: boolean): ValueTest {
-  const { name, type } = condition.column;
-  const analyzer = index && analyzerOf(index);
-  const held = (test: ValueTest): ValueTest => {
-    if (!index) return test;
-    const [least, most] = heldSizes(index);
-    return (value) => value.length >= least && value.length <= most && test(value);
-  };
-  const equalTo = (wanted: Buffer, its: CqlType): ValueTest => {
-    if (analyzer) return matching(wanted, 'whole', analyzer);
-    return byBytes ? (value) => value.equals(wanted) : (value) => its.compare(value, wanted) === 0;
-  };
-  switch (condition.operator) {
-    case '=':
-      return held(equalTo(condition.value, type));
-    case 'IN':
-      return (value) => condition.values.some((choice) => type.compare(value, choice) === 0);
-    case 'RANGE':
-      return held((value) => isWithin(value, condition.lower, condition.upper, type));
-    case 'CONTAINS':
-    case 'CONTAINS KEY': {
-      const part = condition.operator === 'CONTAINS' ? 'value' : 'key';
-      const test = held(equalTo(condition.value, elementTypeOf(type, part) ?? type));
-      return (value) => elementsOf(type, part, value).some(test);
-    }
-    case 'ENTRY': {
-      const isKey = equalTo(condition.key, elementTypeOf(type, 'key') ?? type);
-      const isValue = equalTo(condition.value, elementTypeOf(type, 'value') ?? type);
-      return (map) => unpackMap(map).some(([key, value]) => isKey(key) && isValue(value));
-    }
-    case 'LIKE': {
-      if (index) return matching(condition.value, condition.match, analyzer);
-      const shown = `${name} LIKE '${PATTERNS[condition.match]}' ${condition.value.toString()}`;
-      throw invalid(`${shown} is only supported on properly indexed columns`);
-    }
-  }
-}
-
-/** With an analyzer, each word of the query must match some word of the text. */
-function matching(wanted: Buffer, match: Match, analyzer: Analyzer | undefined): ValueTest {
-  const matches = MATCHERS[match];
-  if (!analyzer) return (text) => matches(text, wanted);
-  const parts = analyzer(wanted);
-  return (text) => {
-    const words = analyzer(text);
-    return parts.length > 0 && parts.every((part) => words.some((word) => matches(word, part)));
-  };
+/** Until gc_grace, a Cassandra replica takes a dead element of a static collection for one whose value is empty. */
+function withDeadElements({ statics }: RowValues, column: Column, table: Table, { nowSeconds }: Execution): Value {
+  const data = statics?.columns[column.id];
+  if (!data || !isCollection(data)) return null;
+  const seen = data.elements.flatMap((element) => {
+    if (isDropped(element, column)) return [];
+    if (isLiveCell(element, nowSeconds)) return [element];
+    const diedAt = element.expirySeconds - element.ttlSeconds;
+    return diedAt >= nowSeconds - table.gcGraceSeconds ? [{ ...element, value: EMPTY }] : [];
+  });
+  return assemble(column.type, seen);
 }

@@ -1,15 +1,22 @@
 // Two relations may share a column only as the two ends of a range, or as tests on a collection's elements.
 import { invalid } from '../../protocol/errors.ts';
 import { namesOf } from '../schema/columns.ts';
+import type { Column } from '../schema/table.ts';
 import { type Range, type Restriction, type TokenRestriction } from './restriction.ts';
 
 const EXCLUSIVE = { equal: 'an Equal', in: 'a IN', like: 'a LIKE', nearest: 'an ANN' };
+
+/** Columns outside the key go by their names, as signed bytes. */
+function compareColumns(a: Column, b: Column): number {
+  const signed = ({ name }: Column): Uint8Array => Buffer.from(name).map((byte) => byte ^ 0x80);
+  return a.position - b.position || Buffer.compare(signed(a), signed(b));
+}
 
 /** Adds to restrictions that are in the order of their columns, and keeps that order. */
 export function addRestriction(restrictions: Restriction[], added: Restriction): void {
   const at = restrictions.findIndex(({ columns }) => columns.some((column) => added.columns.includes(column)));
   if (at < 0) {
-    const next = restrictions.findIndex(({ columns }) => columns[0].position > added.columns[0].position);
+    const next = restrictions.findIndex(({ columns }) => compareColumns(columns[0], added.columns[0]) > 0);
     restrictions.splice(next < 0 ? restrictions.length : next, 0, added);
     return;
   }
@@ -31,8 +38,13 @@ function merge(existing: Restriction, added: Restriction): Restriction {
   const shared = existing.columns.filter((column) => added.columns.includes(column));
   const names = namesOf(shared, ' ,');
   if (existing.kind === 'contains') {
-    if (added.kind === 'contains') return { ...existing, tests: [...existing.tests, ...added.tests] };
-    throw invalid(`Collection column ${names} can only be restricted by CONTAINS, CONTAINS KEY, or map-entry equality`);
+    if (added.kind !== 'contains') {
+      throw invalid(
+        `Collection column ${names} can only be restricted by CONTAINS, CONTAINS KEY, or map-entry equality`,
+      );
+    }
+    existing.tests.push(...added.tests);
+    return existing;
   }
   if (existing.kind !== 'range') throw exclusiveError(names, existing.kind);
   if (added.kind !== 'range') {

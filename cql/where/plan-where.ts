@@ -4,7 +4,7 @@ import { compareBytes } from '../../protocol/bytes/buffers.ts';
 import type { Execution, PlanContext } from '../execution/plan.ts';
 import type { Condition } from '../indexes/condition.ts';
 import { indexFor } from '../indexes/operators.ts';
-import { searchFor } from '../indexes/plan-search.ts';
+import { servingIndexes } from '../indexes/plan-search.ts';
 import { ALL_ROWS, type KeyRange, type Slice, WHOLE_TABLE } from '../keys/spans.ts';
 import { checkNotEmpty, type Clustering, type RowKey, TableKeys } from '../keys/table-keys.ts';
 import type { Column, Table } from '../schema/table.ts';
@@ -135,7 +135,7 @@ class PlannedWhere implements Where {
     const { filtered } = this.access;
     if (filtered.length === 0) return undefined;
     const conditions = filtered.flatMap((restriction) => bindConditions(restriction, execution));
-    const filter = filterOf(conditions, this.clause.indexes, searchFor(conditions, this.clause, execution));
+    const filter = filterOf(conditions, this.clause, execution);
     return filter && this.missesStaticEntries(conditions, execution)
       ? { ...filter, acceptsPartition: () => false }
       : filter;
@@ -144,7 +144,8 @@ class PlannedWhere implements Where {
   /** In a named partition Cassandra reads a secondary index from the first row wanted on, and statics lie before all. */
   private missesStaticEntries(conditions: readonly Condition[], execution: Execution): boolean {
     if (this.isKeyRange || !this.usesIndex) return false;
-    const indexes = conditions.flatMap((condition) => indexFor(condition, this.clause.indexes) ?? []);
+    const serving = servingIndexes(conditions, this.clause.indexes);
+    const indexes = conditions.flatMap((condition) => indexFor(condition, serving) ?? []);
     return (
       indexes.length > 0 &&
       indexes.every(({ kind, column }) => kind === 'secondary' && column.kind === 'static') &&

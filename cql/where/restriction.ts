@@ -39,7 +39,7 @@ export type ElementTest =
 
 export interface Containment extends Subject {
   readonly kind: 'contains';
-  readonly tests: readonly ElementTest[];
+  readonly tests: ElementTest[];
 }
 
 interface Likeness extends Subject {

@@ -1,5 +1,6 @@
 // What `planWhere(relations, table, options, context)` in plan-where.ts takes and gives.
 import type { Value } from '../../protocol/types/cql-type.ts';
+import type { Row } from '../../storage/model/row.ts';
 import type { Execution } from '../execution/plan.ts';
 import type { KeyRange, Slice } from '../keys/spans.ts';
 import type { Clustering, RowKey, TableKeys } from '../keys/table-keys.ts';
@@ -18,6 +19,8 @@ export interface WhereOptions {
 /** A live row as a filter sees it: any column's wire value, a collection whole, and null where there is none. */
 export interface RowValues {
   value(column: Column): Value;
+  /** The partition's static row as it is stored, with its dead cells. */
+  readonly statics?: Row | undefined;
 }
 
 /** The restrictions that the keys read do not already meet. */
@@ -26,6 +29,8 @@ export interface RowFilter {
   acceptsPartition(row: RowValues): boolean;
   /** Tests clustering and regular columns. Undefined if none is filtered on: then a lone static row may be returned. */
   readonly acceptsRow: ((row: RowValues) => boolean) | undefined;
+  /** What a row of a scan must pass too, once it has been counted. Undefined if all that are accepted would. */
+  readonly confirms?: ((row: RowValues) => boolean) | undefined;
   /** How indexes can find the rows that are worth testing, if they can: a read command's `search`. */
   readonly search: Buffer | undefined;
 }

@@ -105,3 +105,5 @@ export interface VectorType extends TypeBehaviour {
 
 export type CollectionType = ListType | SetType | MapType;
 export type CqlType = NativeType | CollectionType | TupleType | UserType | VectorType;
+
+export type Order = Pick<CqlType, 'compare'>;

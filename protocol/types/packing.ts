@@ -1,7 +1,7 @@
 // Composite values from their parts, and back. Unpacking expects valid bytes, and shares their memory.
 import { Reader } from '../bytes/reader.ts';
 import { Writer } from '../bytes/writer.ts';
-import type { CollectionType, CqlType, Value, VectorType } from './cql-type.ts';
+import type { CollectionType, CqlType, Order, Value, VectorType } from './cql-type.ts';
 import { readVint, writeVint } from './vint.ts';
 
 export type Entry<T = Buffer> = readonly [key: Buffer, value: T];
@@ -47,10 +47,22 @@ export function unpackMap(value: Buffer): Entry[] {
 }
 
 /** In order, keeping the first of equal elements. */
-export function sortElements(type: CqlType, elements: readonly Buffer[]): Buffer[] {
+export function sortElements(type: Order, elements: readonly Buffer[]): Buffer[] {
   return elements
     .toSorted(type.compare)
     .filter((element, at, sorted) => at === 0 || type.compare(sorted[at - 1], element) !== 0);
+}
+
+/** The position of an element among sorted ones, or -1. */
+export function searchSorted(type: Order, sorted: readonly Buffer[], element: Buffer): number {
+  for (let low = 0, high = sorted.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    const order = type.compare(sorted[middle], element);
+    if (order === 0) return middle;
+    if (order < 0) low = middle + 1;
+    else high = middle;
+  }
+  return -1;
 }
 
 /** In the order of their keys. Of equal keys, the first stays, with the last value. */

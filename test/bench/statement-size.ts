@@ -42,6 +42,22 @@ const FORMS: [name: string, size: number, cql: (size: number) => string][] = [
   ['read of IN tuples', 10_000, (size) => `SELECT v FROM t WHERE k = -6 AND (c) IN (${each(size, (n) => `(${n})`)})`],
   ['selectors', 10_000, (size) => `SELECT ${each(size, (n) => `v AS a${n}`)} FROM t WHERE k = -6 AND c = 0`],
   ['condition IN', 10_000, (size) => `UPDATE t SET v = 1 WHERE k = -7 AND c = 0 IF v IN (${numbers(size)})`],
+  [
+    'CONTAINS relations',
+    10_000,
+    (size) =>
+      `SELECT c FROM t WHERE k = -2 AND c = ${size} AND ${each(size, (n) => `s CONTAINS ${n}`, ' AND ')} ALLOW FILTERING`,
+  ],
+  [
+    'CONTAINS conditions',
+    10_000,
+    (size) => `UPDATE t SET v = 1 WHERE k = -1 AND c = ${size} IF ${each(size, (n) => `l CONTAINS ${n}`, ' AND ')}`,
+  ],
+  [
+    'element conditions',
+    10_000,
+    (size) => `UPDATE t SET v = 1 WHERE k = -3 AND c = ${size} IF ${each(size, (n) => `m[${n}] = 1`, ' AND ')}`,
+  ],
   ['batch on partitions', 1_000, (size) => batch(size, (n) => `INSERT INTO t (k, c, v) VALUES (${n}, 1, 1)`)],
   ['batch on rows', 1_000, (size) => batch(size, (n) => `INSERT INTO t (k, c, v) VALUES (-8, ${n}, 1)`)],
   ['batch on one row', 1_000, (size) => batch(size, (n) => `UPDATE t SET s = s + {${n}} WHERE k = -9 AND c = ${size}`)],

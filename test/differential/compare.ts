@@ -26,6 +26,7 @@ export interface Outcome {
 }
 
 export const isRead = ({ cql }: Step) => /^(SELECT|DESCRIBE)/.test(cql);
+export const isDefinition = ({ cql }: Step) => /^(CREATE|ALTER)/.test(cql);
 const TIMEOUT = /^error 0x1[12]00 /m;
 const isRefusal = (answer: string) => /^error /m.test(answer);
 const changesNothing = (answer: string) => /^(error (?!WriteFailure)|false\b)/m.test(answer);
@@ -66,7 +67,8 @@ export async function compare(
       outcome.statements++;
       if (isRefusal(expected)) outcome.refused++;
       if (agrees(expected, actual)) continue;
-      const reason = knownReason({ step, expected, actual });
+      const definitions = steps.slice(0, outcome.statements).filter(isDefinition);
+      const reason = knownReason({ step, expected, actual, definitions });
       if (reason) outcome.known.push(reason);
       else outcome.mismatches.push({ step, expected, actual, exception: sessions[0].exception });
       if (!isRead(step) && !(changesNothing(expected) && changesNothing(actual))) break;

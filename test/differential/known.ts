@@ -1,12 +1,19 @@
 // Where tscql differs from Cassandra on purpose, as docs/compatibility.md lists. The tester counts these apart.
 // The generator keeps clear of the rest of that list, and of what Cassandra does not answer the same way twice.
-import { formatStep } from '../conformance/script.ts';
+import { createHash } from 'node:crypto';
+import { formatStep, type Step } from '../conformance/script.ts';
 import { agrees } from '../conformance/show-answer.ts';
 import type { Mismatch } from './compare.ts';
+import { isNearer } from './nearness.ts';
+
+interface Case extends Mismatch {
+  /** The schema statements before it. */
+  readonly definitions: readonly Step[];
+}
 
 interface KnownDifference {
   readonly reason: string;
-  explains(mismatch: Mismatch): boolean;
+  explains(mismatch: Case): boolean;
 }
 
 const sameAfter = (edit: (answer: string) => string) => (mismatch: Mismatch) =>
@@ -26,6 +33,23 @@ const EMPTY_NUMBER = /blob_as_(varint|decimal)\(0x\)|\b0x\b[^]*^prepared .* (var
 const EMPTY_IN = / IN \(\)|\b0x00000000\b[^]* IN [?:]/;
 const withoutEmptyPages = (answer: string) => answer.replace(/^(\[.*\]\n)more\n(warning: .*\n)*/gm, '');
 
+/** Its bytes with either sign, and what `mask_hash` makes of them. */
+const NAN = new RegExp(
+  ['fff8000000000000', '7ff8000000000000', 'ffc00000', '7fc00000']
+    .flatMap((hex) => [hex, createHash('sha256').update(hex, 'hex').digest('hex')])
+    .map((hex) => `0x${hex}\\b`)
+    .join('|'),
+  'g',
+);
+
+const failsToRead = (answer: string) => /^error ReadFailure.*UNKNOWN/m.test(answer);
+const failsToWrite = (answer: string) => /^error WriteFailure.*UNKNOWN/m.test(answer);
+/** It may be refused for what a selector makes of a row that Cassandra never came to. */
+const isRead = (answer: string) => !/^error (?!FunctionFailure)/m.test(answer);
+
+/** A static list or map of these cannot compare the empty value of a dead element. */
+const SMALL_STATICS = /("[^"]*"|\w+) (?:list<|map<(?:(?! STATIC|\b[a-z]\d+ ).)*, )(?:tinyint|smallint)> STATIC/g;
+
 function repeatsColumn(conditions: string): boolean {
   const columns = [...conditions.matchAll(/ (?:IF|AND) ("[^"]*"|[a-z]\w*)/g)].map(([, name]) => name);
   return new Set(columns).size < columns.length;
@@ -34,7 +58,7 @@ function repeatsColumn(conditions: string): boolean {
 const KNOWN: KnownDifference[] = [
   {
     reason: "the sign bit of a computed NaN is the processor's",
-    explains: sameAfter((answer) => answer.replace(/0xfff8000000000000|0xffc00000\b/g, 'NaN')),
+    explains: sameAfter((answer) => answer.replace(NAN, 'NaN')),
   },
   {
     reason: 'Cassandra fails in some GROUP BY queries, on its own paging state or on a tombstone',
@@ -67,20 +91,41 @@ const KNOWN: KnownDifference[] = [
   {
     reason: 'Cassandra fails on a null bound of a deleted range if it has to compare it with something',
     explains: ({ step, expected, actual }) =>
-      /^error WriteFailure.*UNKNOWN/m.test(expected) &&
+      failsToWrite(expected) &&
       /DELETE .*[<>]/.test(step.cql) &&
-      /\bnull\b/.test(formatStep(step)) &&
+      // Arithmetic on an empty value gives null.
+      /\bnull\b|\(0x\) [-+*/%] | [-+*/%] blob_as_\w+\(0x\)/.test(formatStep(step)) &&
       !/^error/m.test(actual),
   },
   {
     reason: 'Cassandra fails on an empty varint or decimal in an SAI lookup',
     explains: ({ step, expected, actual }) =>
-      /^error ReadFailure.*UNKNOWN/m.test(expected) &&
-      EMPTY_NUMBER.test(`${formatStep(step)}\n${expected}`) &&
-      !/^error/m.test(actual),
+      failsToRead(expected) && EMPTY_NUMBER.test(`${formatStep(step)}\n${expected}`) && isRead(actual),
+  },
+  {
+    reason: 'Cassandra fails on a dead element when it filters by a static list or map of tinyint or smallint',
+    explains: ({ step, expected, actual, definitions }) =>
+      failsToRead(expected) &&
+      isRead(actual) &&
+      definitions
+        .flatMap(({ cql }) => [...cql.matchAll(SMALL_STATICS)])
+        .some(([, name]) => step.cql.includes(` ${name} CONTAINS `) || step.cql.includes(` ${name}[`)),
+  },
+  {
+    reason: 'Cassandra fails to index a vector that has no similarity to others, where tscql refuses it',
+    explains: ({ expected, actual }) =>
+      failsToWrite(expected) && /^error Invalid: Index \w+ cannot compare a vector /m.test(actual),
+  },
+  {
+    reason: "Cassandra's graph misses a nearer row, until it is flushed",
+    explains({ step, expected, actual, definitions }) {
+      const target = /FROM near ORDER BY v ANN OF (\[.*\])/.exec(step.cql)?.[1];
+      const byCosine = definitions.some(({ cql }) => cql.includes("'cosine'"));
+      return target !== undefined && isNearer(actual, expected, JSON.parse(target) as number[], byCosine);
+    },
   },
 ];
 
-export function knownReason(mismatch: Mismatch): string | undefined {
+export function knownReason(mismatch: Case): string | undefined {
   return KNOWN.find((known) => known.explains(mismatch))?.reason;
 }

@@ -5,9 +5,9 @@ import { hideBin } from 'yargs/helpers';
 import { startServer } from '../../server/library/index.ts';
 import { showDifference } from '../conformance/fixtures.ts';
 import { formatStep, type Step } from '../conformance/script.ts';
-import { compare, type Mismatch } from './compare.ts';
+import { compare, isDefinition, type Mismatch } from './compare.ts';
 import { FEATURES, generateScript } from './generate/script.ts';
-import { isDefinition, shrink } from './shrink.ts';
+import { shrink } from './shrink.ts';
 
 const SCRIPT_LENGTH = 500;
 

@@ -1,7 +1,5 @@
 import type { Step } from '../conformance/script.ts';
-import { isRead } from './compare.ts';
-
-export const isDefinition = ({ cql }: Step) => /^(CREATE|ALTER)/.test(cql);
+import { isDefinition, isRead } from './compare.ts';
 
 /**
  * Removes the steps before `last` that it does not need in order to fail, in ever smaller runs. Gives undefined if it

@@ -6,7 +6,6 @@ import { natives } from '../../../protocol/types/natives.ts';
 import { typeClassName } from '../../../protocol/types/type-option.ts';
 import type { Execution } from '../../execution/plan.ts';
 import { indexedTypeOf } from '../../indexes/elements.ts';
-import { isVectorIndex } from '../../indexes/operators.ts';
 import { isText, SIMILARITY_NAMES } from '../../indexes/options.ts';
 import { namesOf } from '../../schema/columns.ts';
 import type { Index, Table } from '../../schema/table.ts';
@@ -98,5 +97,7 @@ const VECTOR_WARNING = [
 
 /** Cassandra warns of each one whenever it checks the table: for a new index, column or mask. */
 export function warnOfVectorIndexes(indexes: readonly Index[], execution: Execution): void {
-  for (const index of indexes) if (isVectorIndex(index)) execution.warn(VECTOR_WARNING);
+  for (const index of indexes) {
+    if (index.kind === 'sai' && indexedTypeOf(index).kind === 'vector') execution.warn(VECTOR_WARNING);
+  }
 }

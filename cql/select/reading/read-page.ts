@@ -16,6 +16,7 @@ import { type PagingState, decodePagingState, encodePagingState } from './paging
 import { ReadMeter } from './read-meter.ts';
 import { PartitionRoute, RangeRoute, type Route } from './route.ts';
 import { Scan } from './scan.ts';
+import { withSecondFilter } from './second-filter.ts';
 import { WantedRows } from './wanted-rows.ts';
 import type { Workspaces } from './workspace.ts';
 
@@ -54,7 +55,8 @@ export function* readPage(
     const rows = Math.min(limits.pageSize, limits.remaining);
     return describeRead(query, { rows, perPartition: limits.perPartition }, partition, execution);
   });
-  if (route) yield* new Scan(where, route, filter, workspace.cursor, page, meter, state).run(execution);
+  const sink = withSecondFilter(page, query, filter, limits, execution);
+  if (route) yield* new Scan(where, route, filter, workspace.cursor, sink, meter, state).run(execution);
   meter.settle();
   if (grouping && !grouping.byKey) result.ensureOneGroup();
   const rows = result.finish(bound.limit);

@@ -9,7 +9,8 @@ import {
   type MapType,
   type Value,
 } from '../../../protocol/types/cql-type.ts';
-import { unpackList } from '../../../protocol/types/packing.ts';
+import { searchSorted, sortElements } from '../../../protocol/types/packing.ts';
+import { elementsOf } from '../../indexes/elements.ts';
 import type { Comparison, Containment } from '../../syntax/tree/relations.ts';
 
 const ORDERS: Readonly<Record<Comparison, (order: number) => boolean>> = {
@@ -21,8 +22,15 @@ const ORDERS: Readonly<Record<Comparison, (order: number) => boolean>> = {
   '>=': (order) => order >= 0,
 };
 
+interface Parts {
+  /** Of a map, which are in order. */
+  readonly keys: readonly Buffer[];
+  readonly values: readonly Buffer[];
+  sortedValues?: readonly Buffer[];
+}
+
 /** Many conditions may look into one collection. */
-const unpacked = new WeakMap<Buffer, readonly Buffer[]>();
+const unpacked = new WeakMap<Buffer, Parts>();
 
 export const isSlice = (operator: string): boolean => operator.startsWith('<') || operator.startsWith('>');
 
@@ -43,9 +51,11 @@ export function contains(type: CollectionType, stored: Value, operator: Containm
   if (given === null) throw nullOperand(operator, 'null');
   if (given === UNSET && !type.multiCell) throw unsetInCondition();
   if (stored === null || given === UNSET) return false;
-  if (type.kind !== 'map') return partsOf(stored).some((element) => type.element.compare(element, given) === 0);
   if (operator === 'CONTAINS KEY') return elementAt(type, stored, given) !== null;
-  return partsOf(stored).some((part, at) => at % 2 === 1 && type.value.compare(part, given) === 0);
+  const valueType = type.kind === 'map' ? type.value : type.element;
+  const parts = partsOf(type, stored);
+  parts.sortedValues ??= sortElements(valueType, parts.values);
+  return searchSorted(valueType, parts.sortedValues, given) >= 0;
 }
 
 /** The types whose order is defined for any bytes. */
@@ -74,21 +84,23 @@ export function elementAt(type: CollectionType, stored: Value, key: BoundValue):
   if (type.kind === 'map') {
     if (key === null) throw invalid('Invalid null value for map element access');
     if (stored === null || key === UNSET) return null;
-    const parts = partsOf(stored);
-    const found = parts.findIndex((part, at) => at % 2 === 0 && type.key.compare(part, key) === 0);
-    return found < 0 ? null : parts[found + 1];
+    const { keys, values } = partsOf(type, stored);
+    const found = searchSorted(type.key, keys, key);
+    return found < 0 ? null : values[found];
   }
   if (key !== null && stored === null && !type.multiCell) return null;
   if (key === UNSET) throw unsetInCondition();
   if (key === null || key.length === 0) throw invalid('Invalid null value for list element access');
   const index = key.readInt32BE(0);
   if (index < 0) throw invalid(`Invalid negative list index ${index}`);
-  return (stored && partsOf(stored).at(index)) ?? null;
+  return (stored && partsOf(type, stored).values.at(index)) ?? null;
 }
 
-/** The elements, or a map's keys and values in turn. */
-function partsOf(collection: Buffer): readonly Buffer[] {
-  const parts = unpacked.get(collection) ?? unpackList(collection);
+function partsOf(type: CollectionType, collection: Buffer): Parts {
+  const parts = unpacked.get(collection) ?? {
+    keys: type.kind === 'map' ? elementsOf(type, 'key', collection) : [],
+    values: elementsOf(type, 'value', collection),
+  };
   unpacked.set(collection, parts);
   return parts;
 }

@@ -52,7 +52,8 @@ function validateCollection(kind: Kind, types: readonly CqlType[], value: Buffer
   let hasNull = false;
   try {
     const count = reader.int();
-    if (count < 0) throw new MalformedValueError(`The data cannot be deserialized as a ${kind}`);
+    if (count < 0 && reader.remaining === 0)
+      throw new MalformedValueError(`The data cannot be deserialized as a ${kind}`);
     for (let at = 0; at < count * types.length; at++) {
       const part = reader.bytes();
       if (part !== null) types[at % types.length].validate(part);

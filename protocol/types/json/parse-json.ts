@@ -7,6 +7,9 @@ const MAX_DEPTH = 1000;
 const MAX_NUMBER_DIGITS = 1000;
 const ANY_VALUE = "(JSON String, Number, Array, Object or token 'null', 'true' or 'false')";
 const SOURCE = 'Source: REDACTED (`StreamReadFeature.INCLUDE_SOURCE_IN_LOCATION` disabled)';
+/** A Java identifier, which is read one UTF-16 unit at a time. */
+const WORD =
+  /(?=[\0-\uffff])[\p{L}\p{Nl}\p{Sc}\p{Pc}](?:(?=[\0-\uffff])[\p{L}\p{Nl}\p{Sc}\p{Pc}\p{Nd}\p{Mn}\p{Mc}\p{Cf}])*|[+-]Infinity/uy;
 const LITERALS = new Map([
   ['true', true],
   ['false', false],
@@ -96,7 +99,7 @@ class Parser {
       if (depth <= MAX_DEPTH) return first === '[' ? this.array(depth) : this.object(depth);
       throw overLimit('Document nesting depth', depth, MAX_DEPTH, 'getMaxNestingDepth');
     }
-    const word = this.match(/[\p{L}_$][\p{L}\d_$]*|[+-]Infinity/uy);
+    const word = this.match(WORD);
     if (word !== '') return this.literal(word);
     if (/[\d+-]/.test(first)) return this.number();
     return this.unexpected(`: expected a valid value ${ANY_VALUE}`);

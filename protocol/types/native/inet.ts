@@ -47,7 +47,11 @@ function parseIpv6(text: string): Buffer | undefined {
   return isMapped(value) ? value.subarray(12) : value;
 }
 
+const MAPPED_PREFIX = Buffer.from('00000000000000000000ffff', 'hex');
+
+export const asIpv6 = (value: Buffer): Buffer => (value.length === 4 ? Buffer.concat([MAPPED_PREFIX, value]) : value);
+
 /** Java turns ::ffff:a.b.c.d into the IPv4 address. */
 function isMapped(value: Buffer): boolean {
-  return value.toString('hex', 0, 12) === '00000000000000000000ffff';
+  return value.subarray(0, 12).equals(MAPPED_PREFIX);
 }

@@ -62,8 +62,10 @@ export function createIndex(dice: Dice, table: Table, column: Column, name: stri
   }
   const parts = type.kind === 'map' ? (['keys', 'values', 'entries'] as const) : (['values'] as const);
   column.indexed = type.multiCell ? dice.pick(parts) : 'full';
+  // With SAI on the vectors in a collection, Cassandra fails on a row's second write.
+  const holdsVectors = type.multiCell && type.parts.some(({ kind }) => kind === 'vector');
   const target = isCollection(type) ? `${column.indexed}(${column.name})` : column.name;
-  return `CREATE INDEX ${name} ON ${table.name} (${target})${isAttached ? sai() : ''}`;
+  return `CREATE INDEX ${name} ON ${table.name} (${target})${isAttached && !holdsVectors ? sai() : ''}`;
 }
 
 export function createView(dice: Dice, base: Table, name: string): { cql: string; view: Table } {

@@ -1,7 +1,6 @@
 import type { Draft } from './draft.ts';
 import { aggregateSelector, scalarSelector } from './selectors.ts';
 import { clustering, namesOf, partitionKey, primaryKey, statics } from './tables.ts';
-import { isCollection } from './types.ts';
 import { clusteringRelations, filter, fixed, tokenRelations, whereClause } from './where.ts';
 import { intValue } from './writes.ts';
 
@@ -50,17 +49,14 @@ export function select(draft: Draft, functions: ReadonlyMap<string, string>): st
   const byIndex = indexed.length > 0 && dice.chance(0.5);
   const byKey = dice.chance(byIndex ? 0.25 : 0.6);
   let relations = byKey ? fixed(draft, partitionKey(table), 0.3) : dice.chance(0.25) ? tokenRelations(draft) : [];
-  let slices = dice.chance(shape === 'distinct' ? 0.05 : byKey ? 0.7 : 0.15) ? clusteringRelations(draft) : [];
+  const slices = dice.chance(shape === 'distinct' ? 0.05 : byKey ? 0.7 : 0.15) ? clusteringRelations(draft) : [];
   const free = table.columns.filter(({ role }) => role !== 'partition' || !byKey || dice.slips());
   let filtered = [...(byIndex ? dice.some(indexed, 1, 2) : []), ...(dice.chance(0.25) ? dice.some(free, 1, 2) : [])];
-  // Beside an SAI lookup, Cassandra finds nothing by CONTAINS in a frozen collection.
-  const isLookup = filtered.some((column) => column.indexed);
-  if (isLookup) filtered = filtered.filter(({ type, indexed }) => indexed || type.multiCell || !isCollection(type));
-  // It also counts PER PARTITION LIMIT before it applies a further filter.
-  const mayLimitPartitions = !isLookup || filtered.length === 1;
-  // Beside a SASI lookup, Cassandra ignores some kinds of filter, fails on others, and includes a token bound's own key.
-  const bySasi = filtered.find((column) => column.indexed === 'like');
-  if (bySasi) [filtered, slices, relations] = [[bySasi], [], byKey ? relations : []];
+  // Beside a SASI lookup, Cassandra fails on an unfrozen collection, and its flushes decide on a token bound's own key.
+  if (indexed.some((column) => column.indexed === 'like')) {
+    filtered = filtered.filter(({ type }) => !type.multiCell);
+    if (!byKey) relations = [];
+  }
   const needsFiltering = filtered.length > (byIndex ? 1 : 0) || (!byKey && slices.length > 0);
   const limit = () =>
     draft.plain(intValue(dice.slips() ? dice.pick([0, -1]) : dice.pick([1, 1, 2, 2, 3, 4, 5, 8, 20])));
@@ -69,10 +65,7 @@ export function select(draft: Draft, functions: ReadonlyMap<string, string>): st
     whereClause(draft, [...relations, ...slices, ...filtered.flatMap((column) => filter(draft, column))]),
     dice.maybe(shape === 'groups' ? 1 : shape === 'distinct' ? 0.1 : 0, () => groupBy(draft)),
     dice.maybe(byKey && !byIndex ? 0.35 : 0.01, () => orderBy(draft)),
-    dice.maybe(
-      !mayLimitPartitions ? 0 : shape === 'rows' || shape === 'groups' ? 0.2 : 0.02,
-      () => ` PER PARTITION LIMIT ${limit()}`,
-    ),
+    dice.maybe(shape === 'rows' || shape === 'groups' ? 0.2 : 0.02, () => ` PER PARTITION LIMIT ${limit()}`),
     dice.maybe(0.3, () => ` LIMIT ${limit()}`),
     dice.maybe(needsFiltering ? 0.9 : 0.1, () => ' ALLOW FILTERING'),
   ].join('');

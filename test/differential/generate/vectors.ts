@@ -1,4 +1,5 @@
-// ORDER BY … ANN OF, on a table of its own: so small, and with so few ties, that Cassandra's approximate answer is exact.
+// ORDER BY … ANN OF, on a table of its own: so small, and with so few ties, that Cassandra's approximate answer is nearly
+// always exact.
 import type { Step } from '../../conformance/script.ts';
 import type { Dice } from './dice.ts';
 
