@@ -35,6 +35,7 @@ export class TableData {
   /** Reads of named partitions and mutations applied since the store opened. */
   reads = 0;
   writes = 0;
+  writtenBytes = 0;
   private ownMemtables: readonly Memtable[] = [];
   private ownFiles: readonly StoredFile[] = [];
   private cachedSources: Source[] | undefined;

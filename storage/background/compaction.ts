@@ -5,6 +5,7 @@ import type { KeyRange } from '../model/fragment.ts';
 import type { StoredFile, TableData } from '../table-data.ts';
 import { nowSeconds, type BackgroundContext } from './context.ts';
 import type { CompactionJob, Outcome } from './job.ts';
+import { paceCompaction } from './pacing.ts';
 
 /** One merge of SSTables, from its start to the manifest that replaces them. */
 export class Compaction {
@@ -30,7 +31,8 @@ export class Compaction {
     this.jobNumber = context.catalog.nextJobNumber();
   }
 
-  start(keep: readonly KeyRange[] | undefined, done: (failure: Error | undefined) => void): void {
+  /** One that somebody has `asked` for runs at full speed, and keeps only the ranges given. */
+  start(asked: { readonly keep?: readonly KeyRange[] } | undefined, done: (failure: Error | undefined) => void): void {
     const { context, table } = this;
     const job: CompactionJob = {
       kind: 'compaction',
@@ -41,10 +43,12 @@ export class Compaction {
       inputs: this.inputs.map(({ file }) => file.name),
       outside: this.outside.map(({ file }) => file.name),
       oldestInMemoryMicros: table.oldestInMemoryMicros,
-      keep,
+      keep: asked?.keep,
     };
     context.catalog.hold(this.outside);
+    const endPacing = asked ? undefined : paceCompaction(context, job.number);
     context.runner.run(job, (outcome) => {
+      endPacing?.();
       let failure: Error | undefined;
       try {
         this.finish(outcome);

@@ -144,7 +144,7 @@ export class Compactor {
 
   private start(compaction: Compaction, major: Major | undefined): void {
     this.running.push(compaction);
-    compaction.start(major?.keep, (failure) => {
+    compaction.start(major, (failure) => {
       this.running = this.running.filter((each) => each !== compaction);
       if (failure) {
         this.fail(compaction.table, failure);

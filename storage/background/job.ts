@@ -42,9 +42,17 @@ export type Outcome =
   | { readonly kind: 'cancelled' }
   | { readonly kind: 'failed'; readonly message: string; readonly damagedPath: string | undefined };
 
+/** What a WorkerRunner asks of its thread. */
+export type Order =
+  | Job
+  | { readonly kind: 'pace'; readonly number: number; readonly pauseMillis: number }
+  | { readonly kind: 'cancel'; readonly number: number };
+
 export interface JobRunner {
   /** `finished` is called once, in a later turn, when the job has let go of its memory and files. */
   run(job: Job, finished: (outcome: Outcome) => void): void;
+  /** Has a running job wait this long after each step. */
+  pace(jobNumber: number, pauseMillis: number): void;
   cancel(jobNumber: number): void;
   /** Only when no job is running. */
   close(): Promise<void>;

@@ -10,12 +10,13 @@ const CACHE_BYTES = 2 * 1024 * 1024;
 
 /** Runs jobs on this thread, each one step a turn, so that a long compaction holds up neither a flush nor a query. */
 export class LocalRunner implements JobRunner {
-  private readonly running = new Set<number>();
+  /** By job, how long it waits after each step. */
+  private readonly running = new Map<number, number>();
   private readonly memory = new ReadMemory(CACHE_BYTES);
 
   constructor(
     private readonly disk: Disk,
-    private readonly scheduler: Pick<Scheduler, 'soon'>,
+    private readonly scheduler: Scheduler,
   ) {}
 
   run(job: Job, finished: (outcome: Outcome) => void): void {
@@ -33,7 +34,8 @@ export class LocalRunner implements JobRunner {
     };
     const step = (): void => {
       const outcome = advance();
-      if (!outcome) return this.scheduler.soon(step);
+      const pauseMillis = this.running.get(job.number);
+      if (!outcome) return pauseMillis ? void this.scheduler.after(pauseMillis, step) : this.scheduler.soon(step);
       this.running.delete(job.number);
       if (outcome.kind !== 'done')
         removeQuietly(
@@ -42,8 +44,12 @@ export class LocalRunner implements JobRunner {
         );
       finished(outcome);
     };
-    this.running.add(job.number);
+    this.running.set(job.number, 0);
     this.scheduler.soon(step);
+  }
+
+  pace(jobNumber: number, pauseMillis: number): void {
+    if (this.running.has(jobNumber)) this.running.set(jobNumber, pauseMillis);
   }
 
   cancel(jobNumber: number): void {

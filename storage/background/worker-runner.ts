@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
-import type { Job, JobRunner, Outcome } from './job.ts';
+import type { Job, JobRunner, Order, Outcome } from './job.ts';
 
 /** Jobs make short-lived garbage only, so a small young generation keeps the thread's memory low at no cost. */
 const YOUNG_GENERATION_MEBIBYTES = 3;
@@ -17,8 +17,12 @@ export class WorkerRunner implements JobRunner {
     (this.worker ??= this.start()).postMessage(job);
   }
 
-  cancel(jobNumber: number): void {
-    this.worker?.postMessage(jobNumber);
+  pace(number: number, pauseMillis: number): void {
+    this.worker?.postMessage({ kind: 'pace', number, pauseMillis } satisfies Order);
+  }
+
+  cancel(number: number): void {
+    this.worker?.postMessage({ kind: 'cancel', number } satisfies Order);
   }
 
   async close(): Promise<void> {

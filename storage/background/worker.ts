@@ -3,12 +3,13 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { RealDisk } from '../disk/real-disk.ts';
 import { realScheduler } from '../scheduler.ts';
-import type { Job } from './job.ts';
+import type { Order } from './job.ts';
 import { LocalRunner } from './local-runner.ts';
 
 const runner = new LocalRunner(new RealDisk(workerData as string), realScheduler);
 
-parentPort?.on('message', (request: Job | number) => {
-  if (typeof request === 'number') runner.cancel(request);
-  else runner.run(request, (outcome) => parentPort?.postMessage({ number: request.number, outcome }));
+parentPort?.on('message', (order: Order) => {
+  if (order.kind === 'cancel') runner.cancel(order.number);
+  else if (order.kind === 'pace') runner.pace(order.number, order.pauseMillis);
+  else runner.run(order, (outcome) => parentPort?.postMessage({ number: order.number, outcome }));
 });

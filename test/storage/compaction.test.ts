@@ -181,6 +181,45 @@ describe('strategies', () => {
   });
 });
 
+describe('a long compaction', () => {
+  const spans = [{ start: Buffer.from(KEY), end: null, partitionLength: partitionOf(1).length }];
+  const readHard = ({ store }: Rig) => {
+    for (let read = 0; read < 5000; read++) store.read({ table: 't', spans, reversed: false, limit: 1 });
+  };
+  const largeRow = (row) => cell(keyOf(0, row), 'x'.repeat(300_000), 1);
+
+  /** It is five seconds old and has yet to take a step, of which it needs several. */
+  async function begun(eachSecond: (rig: Rig) => unknown) {
+    const rig = new Rig({ settings: { memtable_heap_space: 1 << 26 } });
+    for (let row = 0; row < 4; row++) {
+      await rig.write(mutationOf([largeRow(row)]));
+      await rig.flush();
+    }
+    for (let second = 0; second < 5; second++) {
+      await eachSecond(rig);
+      rig.scheduler.advance(1);
+    }
+    rig.scheduler.run();
+    return rig;
+  }
+
+  test('gives way to heavy reading, and goes on at full speed once that stops', async () => {
+    const rig = await begun(readHard);
+    expect(rig.store.stats('t').sstables).toBe(4);
+    rig.scheduler.advance(1);
+    rig.scheduler.run();
+    expect(rig.store.stats('t').sstables).toBe(1);
+  });
+
+  test('does not give way while data is coming in', async () => {
+    const rig = await begun((rig) => {
+      readHard(rig);
+      return rig.write(mutationOf([4, 5, 6, 7].map(largeRow)));
+    });
+    expect(rig.store.stats('t').sstables).toBe(1);
+  });
+});
+
 describe('a bulk load', () => {
   const ROW_BYTES = 10_000;
 
