@@ -30,6 +30,8 @@ export class KeyReader {
   private decodedPartition: readonly Buffer[] | undefined;
   /** A copy of the raw partition key, to write values from; its `end` is 0 until one is asked for. */
   private raw = new Reader(EMPTY);
+  /** Where each value starts and ends in it. */
+  private readonly rawBounds: number[] = [];
   /** A copy of the key's suffix, with what is left of it inverted while a DESC column is read. */
   private suffix = NO_BYTES;
   private inverted = false;
@@ -52,8 +54,11 @@ export class KeyReader {
       partitionLength > 0 &&
       keyLength >= partitionLength &&
       compareRanges(view, keyStart, partitionLength, this.view, this.start, partitionLength) === 0;
-    this.buffer = buffer;
-    this.view = view;
+    // Storing a new object in an old one costs the collector a note, even if it is there already.
+    if (view !== this.view) {
+      this.buffer = buffer;
+      this.view = view;
+    }
     this.start = keyStart;
     this.end = keyStart + keyLength;
     this.exactClustering = exactClustering;
@@ -114,17 +119,22 @@ export class KeyReader {
   }
 
   private writePartitionValue(position: number, out: Writer): void {
+    if (this.raw.end === 0) this.copyRawKey();
+    out.copyBytes(this.raw.view, this.rawBounds[2 * position], this.rawBounds[2 * position + 1]);
+  }
+
+  private copyRawKey(): void {
+    const { buffer, start, partitionLength, rawBounds } = this;
     const { table, partitioner } = this.keys;
-    if (this.raw.end === 0) {
-      const { buffer, start, partitionLength } = this;
-      if (this.raw.buffer.length < partitionLength) this.raw = new Reader(Buffer.allocUnsafe(2 * partitionLength));
-      this.raw.end = unescapeInto(this.raw.buffer, buffer, start + partitioner.tokenBytes, start + partitionLength);
-    }
+    if (this.raw.buffer.length < partitionLength) this.raw = new Reader(Buffer.allocUnsafe(2 * partitionLength));
     const { raw } = this;
-    raw.position = 0;
-    for (let skipped = 0; skipped < position; skipped++) raw.skip(raw.short() + 1);
-    const length = table.partitionKey.length === 1 ? raw.end : raw.short();
-    out.int(length).copy(raw.view, raw.position, raw.position + length);
+    raw.end = unescapeInto(raw.buffer, buffer, start + partitioner.tokenBytes, start + partitionLength);
+    const count = table.partitionKey.length;
+    for (let position = 0, at = 0; position < count; position++) {
+      rawBounds[2 * position] = count === 1 ? 0 : at + 2;
+      rawBounds[2 * position + 1] = count === 1 ? raw.end : at + 2 + raw.view.getUint16(at);
+      at = rawBounds[2 * position + 1] + 1;
+    }
   }
 
   private measurePartition(): number {

@@ -14,17 +14,20 @@ const NATIVE_COPY_BYTES = 256;
 
 /** Copies `[start, end)` of `source` to `at` of `target`. The two stretches must not overlap. */
 export function copyRange(source: DataView, start: number, end: number, target: DataView, at: number): void {
-  if (end - start > NATIVE_COPY_BYTES) {
-    const bytes = new Uint8Array(source.buffer, source.byteOffset + start, end - start);
-    return new Uint8Array(target.buffer, target.byteOffset + at, end - start).set(bytes);
+  const length = end - start;
+  if (length < 4 || length > NATIVE_COPY_BYTES) return copyOddRange(source, start, length, target, at);
+  // The last word may overlap the one before it, which saves a loop over odd bytes.
+  const last = length - 4;
+  for (let done = 0; done < last; done += 4) target.setInt32(at + done, source.getInt32(start + done, true), true);
+  target.setInt32(at + last, source.getInt32(start + last, true), true);
+}
+
+function copyOddRange(source: DataView, start: number, length: number, target: DataView, at: number): void {
+  if (length > NATIVE_COPY_BYTES) {
+    const bytes = new Uint8Array(source.buffer, source.byteOffset + start, length);
+    return new Uint8Array(target.buffer, target.byteOffset + at, length).set(bytes);
   }
-  let from = start;
-  let to = at;
-  for (; from + 8 <= end; from += 8, to += 8) {
-    target.setInt32(to, source.getInt32(from, true), true);
-    target.setInt32(to + 4, source.getInt32(from + 4, true), true);
-  }
-  for (; from < end; from++, to++) target.setUint8(to, source.getUint8(from));
+  for (let done = 0; done < length; done++) target.setUint8(at + done, source.getUint8(start + done));
 }
 
 /** Unsigned lexicographic order. On short keys this loop is several times cheaper than `Buffer.compare`. */
@@ -45,7 +48,11 @@ export function compareRanges(
 ): number {
   const shared = Math.min(aLength, bLength);
   let at = 0;
-  while (at + 4 <= shared && a.getInt32(aStart + at, true) === b.getInt32(bStart + at, true)) at += 4;
+  for (; at + 4 <= shared; at += 4) {
+    const aWord = a.getInt32(aStart + at);
+    const bWord = b.getInt32(bStart + at);
+    if (aWord !== bWord) return aWord >>> 0 < bWord >>> 0 ? -1 : 1;
+  }
   for (; at < shared; at++) {
     const difference = a.getUint8(aStart + at) - b.getUint8(bStart + at);
     if (difference !== 0) return difference;

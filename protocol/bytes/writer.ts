@@ -18,6 +18,7 @@ export class Writer {
   private offset = 0;
   private start = 0;
   private end = 0;
+  private capacity = 0;
 
   constructor(private readonly slabBytes = 256) {}
 
@@ -71,6 +72,14 @@ export class Writer {
   copy(source: DataView, start: number, end: number): this {
     const at = this.claim(end - start);
     copyRange(source, start, end, this.view, at);
+    return this;
+  }
+
+  /** `bytes` for a stretch of `source`. */
+  copyBytes(source: DataView, start: number, end: number): this {
+    const at = this.claim(4 + end - start);
+    this.view.setInt32(at, end - start);
+    copyRange(source, start, end, this.view, at + 4);
     return this;
   }
 
@@ -141,23 +150,26 @@ export class Writer {
   take(): Buffer {
     const taken = this.peek();
     this.start = this.end;
-    if (this.buffer.length > this.slabBytes) this.moveTo(EMPTY);
+    if (this.capacity > this.slabBytes) this.moveTo(EMPTY);
     return taken;
   }
 
   private claim(size: number): number {
-    if (this.end + size > this.buffer.length) {
-      this.moveTo(Buffer.allocUnsafe(Math.max(this.slabBytes, 2 * this.length + size)));
-    }
+    if (this.end + size > this.capacity) this.grow(size);
     const at = this.end;
     this.end = at + size;
     return at;
+  }
+
+  private grow(size: number): void {
+    this.moveTo(Buffer.allocUnsafe(Math.max(this.slabBytes, 2 * this.length + size)));
   }
 
   private moveTo(buffer: Buffer): void {
     this.end = this.length > 0 ? this.buffer.copy(buffer, 0, this.start, this.end) : 0;
     this.start = 0;
     this.buffer = buffer;
+    this.capacity = buffer.length;
     this.memory = buffer.buffer;
     this.offset = buffer.byteOffset;
     this.view = new DataView(this.memory, this.offset, buffer.length);

@@ -28,6 +28,11 @@ export class MemoryRun implements Cursor {
     this.tree = new Tree(arena, image);
   }
 
+  /** Moves to the entry with this key, if there is one. */
+  find(key: Entry): boolean {
+    return this.tree.find(key) && this.load();
+  }
+
   seek(key: Entry): boolean {
     this.tree.find(key);
     return this.tree.stepForward(0) && this.load();

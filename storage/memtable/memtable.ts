@@ -4,6 +4,8 @@ import { Entries, Entry } from '../model/entries.ts';
 import type { Fragment, RangeTombstone } from '../model/fragment.ts';
 import { roughMicros, RowSummary } from '../model/row-summary.ts';
 import { greaterKey, overlay } from '../model/tombstones.ts';
+import { ClusteringBounds } from '../read/clustering-bounds.ts';
+import type { Probe } from '../read/probe.ts';
 import { keyEntry, writeTombstoneEntry, type Cursor, type Source } from '../read/source.ts';
 import { firstTombstones } from '../read/tombstone-window.ts';
 import { MAX_POOLED_BYTES, type Arena } from './arena.ts';
@@ -24,6 +26,8 @@ export class Memtable implements Source {
   minMicros = Infinity;
   private rows: MemoryRun | undefined;
   private tombstones: MemoryRun | undefined;
+  /** Unknown to another thread, which only reads across partitions. */
+  private readonly clustering = new ClusteringBounds();
   private readonly added = new Entry();
   private readonly summary = new RowSummary();
 
@@ -57,12 +61,12 @@ export class Memtable implements Source {
     return last;
   }
 
-  rowAt(): Cursor | undefined {
-    return this.rows;
+  rowAt(probe: Probe): Cursor | undefined {
+    return this.clustering.meets(probe) && this.rows?.find(probe.start) ? this.rows : undefined;
   }
 
-  rowsIn(): Cursor | undefined {
-    return this.rows;
+  rowsIn(probe: Probe): Cursor | undefined {
+    return this.clustering.meets(probe) ? this.rows : undefined;
   }
 
   tombstonesIn(): Cursor | undefined {
@@ -80,6 +84,7 @@ export class Memtable implements Source {
     for (let address = start; address < start + rows.length; address += added.end - added.start) {
       summary.load(arena.point(added, address));
       if (summary.minMicros < this.minMicros) this.minMicros = summary.minMicros;
+      this.clustering.add(added);
       if (run.addRow(added, address, summary)) this.rowCount++;
     }
     this.dataBytes += rows.length;

@@ -33,7 +33,7 @@ export class LiveCells {
     const flags = view.getUint8(rowStart);
     if (flags & (HAS_DELETION | HAS_EXACT_CLUSTERING)) return false;
     if (flags & HAS_EXPIRY && view.getUint32(rowStart + 1 + TIMESTAMP_BYTES + 4) <= nowSeconds) return false;
-    this.entry = entry;
+    if (entry !== this.entry) this.entry = entry;
     for (let id = 0; id < this.used; id++) this.offsets[id] = 0;
     this.used = 0;
     for (let at = columnsStart(view, rowStart); at < end;) {

@@ -1,6 +1,7 @@
 import type { Entry } from '../model/entries.ts';
+import { compareClustering } from './clustering-bounds.ts';
 import type { Probe } from './probe.ts';
-import { compareClustering, type Cursor, type Source } from './source.ts';
+import type { Cursor, Source } from './source.ts';
 
 /**
  * Walks the rows of several sources as one run. Cursors are kept sorted, so a stretch of rows from one source costs

@@ -39,7 +39,7 @@ export class Scanner {
     for (const source of sources) {
       if (count === 1) summary ??= this.summary.load(found[0].entry);
       const cursor = source.rowAt(probe, summary);
-      if (cursor?.seek(probe.start) && cursor.entry.compareKey(probe.start) === 0) found[count++] = cursor;
+      if (cursor) found[count++] = cursor;
     }
     const runs = tombstoneRuns(sources, probe);
     const tombstone = runs && tombstoneAt(runs, probe.start);

@@ -30,21 +30,12 @@ export interface Cursor {
 
 /** Each method gives undefined where it can tell that the run has nothing of interest. */
 export interface Source {
-  /** For reading the probe's one key, given the summary of a version of that row which is already in hand. */
+  /** At the probe's one key, unless it cannot add to `found`, a version of that row which is already in hand. */
   rowAt(probe: Probe, found: RowSummary | undefined): Cursor | undefined;
   rowsIn(probe: Probe): Cursor | undefined;
   tombstonesIn(probe: Probe): Cursor | undefined;
   /** Where a walk can first meet it, if that is known: a clustering bound within a partition, or else a whole key. */
   firstBound(probe: Probe, reversed: boolean): Entry | undefined;
-}
-
-/** Clustering bounds are kept to this length. Cutting keys short keeps their order, though not strictly. */
-export const CLUSTERING_BOUND_BYTES = 48;
-
-/** Compares the part of a key that follows its partition with a clustering bound. */
-export function compareClustering({ view, keyStart, keyLength }: Entry, partitionLength: number, bound: Entry): number {
-  const length = Math.min(keyLength - partitionLength, CLUSTERING_BOUND_BYTES);
-  return compareRanges(view, keyStart + partitionLength, length, bound.view, 0, bound.keyLength);
 }
 
 /** An entry that is only a key, to seek or compare with. */

@@ -4,6 +4,7 @@ import { LZ4_SLACK_BYTES } from './lz4.ts';
 
 /** The most that one read may add. */
 const MAX_READ_BYTES = 1024 * 1024;
+const PASSING_BYTES = 512 * 1024;
 
 /**
  * Decompressed blocks in one ring of memory, where the newest overwrite the oldest. A block's ticket is the count of
@@ -12,6 +13,9 @@ const MAX_READ_BYTES = 1024 * 1024;
  *
  * No block is overwritten during a read that uses it: the oldest stretch of the ring counts as gone already, and a
  * read may add no more than that stretch holds.
+ *
+ * A block that is only offered is kept the second time. The first time it passes through memory that every read uses
+ * again, which the processor has at hand, and so a scan does not push out what is read often.
  */
 export class BlockCache {
   hits = 0;
@@ -20,6 +24,10 @@ export class BlockCache {
   /** Tickets start a full turn in, so that 0 is never valid. */
   private head: number;
   private limit = 0;
+  private passing: Room | undefined;
+  private passingUsed = 0;
+  /** Over all reads. Its negative is the ticket of a block that has only passed through. */
+  private passedBytes = 0;
 
   constructor(readonly capacityBytes: number) {
     this.head = capacityBytes;
@@ -30,13 +38,14 @@ export class BlockCache {
   }
 
   beginRead(): void {
+    this.passingUsed = 0;
     this.limit = this.head + Math.min(MAX_READ_BYTES, Math.floor(this.capacityBytes / 2));
   }
 
   /** Makes `[block.start, block.end)` the block with this ticket, if it is still there. */
   find(ticket: number, block: Entry): boolean {
     const { ring } = this;
-    if (!ring || ticket === 0 || ticket < this.limit - this.capacityBytes) {
+    if (!ring || ticket <= 0 || ticket < this.limit - this.capacityBytes) {
       this.misses++;
       return false;
     }
@@ -44,6 +53,16 @@ export class BlockCache {
     const at = ticket % this.capacityBytes;
     point(block, ring, at + 4, ring.view.getInt32(at));
     return true;
+  }
+
+  /** Like `allocate`, for a block that `find` has missed with this ticket. */
+  offer(ticket: number, bytes: number, block: Entry): number {
+    const size = bytes + LZ4_SLACK_BYTES;
+    const passedLately = ticket < 0 && this.passedBytes + ticket < this.capacityBytes;
+    if (passedLately || this.passingUsed + size > PASSING_BYTES) return this.allocate(bytes, block);
+    point(block, (this.passing ??= new Room(PASSING_BYTES)), this.passingUsed, bytes);
+    this.passingUsed += size;
+    return -(this.passedBytes += size);
   }
 
   /**

@@ -4,9 +4,10 @@
 import { viewOf } from '../../protocol/bytes/buffers.ts';
 import { Entry } from '../model/entries.ts';
 import type { Row } from '../model/row.ts';
+import type { Probe } from '../read/probe.ts';
 import type { Cursor } from '../read/source.ts';
 import { BlockIndex } from './block-index.ts';
-import type { Extent } from './blocks.ts';
+import { contentBytesOf, type Extent } from './blocks.ts';
 import { filterEnd, mayContain } from './bloom-filter.ts';
 import type { SSTableFile } from './sstable-file.ts';
 
@@ -39,6 +40,18 @@ export class DiskRun implements Cursor {
   mayHold(key: Entry, hash: number): boolean {
     this.loadPage(this.pages.blockFor(key));
     return mayContain(this.pageBytes.view, this.pageBytes.start, hash);
+  }
+
+  /** Moves to the entry with the probe's key, if there is one. */
+  find(probe: Probe): boolean {
+    const { entry, pageBytes } = this;
+    const key = probe.start;
+    this.loadPage(this.pages.blockFor(key));
+    if (probe.partitionLength > 0 && !mayContain(pageBytes.view, pageBytes.start, probe.rowHash)) return false;
+    for (this.loadBlock(this.blocks.blockFor(key)); ; entry.moveTo(entry.end)) {
+      const order = entry.compareKey(key);
+      if (order >= 0 || entry.end >= this.blockEnd) return order === 0;
+    }
   }
 
   seek(key: Entry): boolean {
@@ -93,7 +106,9 @@ export class DiskRun implements Cursor {
     const { pageBytes, pages, pageTickets, file } = this;
     const cache = file.memory.pages;
     if (!cache.find(pageTickets[page], pageBytes)) {
-      pageTickets[page] = file.readInto(pageBytes, cache, pages.offsetOf(page), pages.lengthOf(page), TICKETS_BYTES);
+      const stored = file.readStored(pages.offsetOf(page), pages.lengthOf(page));
+      pageTickets[page] = cache.allocate(contentBytesOf(stored.view) + TICKETS_BYTES, pageBytes);
+      file.unpack(stored, pageBytes);
       pageBytes.buffer.fill(0, pageBytes.end - TICKETS_BYTES, pageBytes.end);
     }
     this.page = page;
@@ -105,9 +120,11 @@ export class DiskRun implements Cursor {
     const { entry, blocks, pageBytes, file } = this;
     const cache = file.memory.blocks;
     const ticketAt = pageBytes.end - TICKETS_BYTES + 8 * block;
-    if (!cache.find(pageBytes.view.getFloat64(ticketAt, true), entry)) {
-      const ticket = file.readInto(entry, cache, blocks.offsetOf(block), blocks.lengthOf(block), 0);
-      pageBytes.view.setFloat64(ticketAt, ticket, true);
+    const ticket = pageBytes.view.getFloat64(ticketAt, true);
+    if (!cache.find(ticket, entry)) {
+      const stored = file.readStored(blocks.offsetOf(block), blocks.lengthOf(block));
+      pageBytes.view.setFloat64(ticketAt, cache.offer(ticket, contentBytesOf(stored.view), entry), true);
+      file.unpack(stored, entry);
     }
     this.block = block;
     this.blockEnd = entry.end;

@@ -1,17 +1,7 @@
 import type { OpenFiles } from '../disk/open-files.ts';
 import { DamageError, isMissingFile, storageError } from '../errors.ts';
 import type { Entry } from '../model/entries.ts';
-import type { BlockCache } from './block-cache.ts';
-import {
-  CHECKSUM_BYTES,
-  compressionIn,
-  contentBytesOf,
-  HEADER_BYTES,
-  isSound,
-  Room,
-  unpack,
-  type Extent,
-} from './blocks.ts';
+import { CHECKSUM_BYTES, compressionIn, HEADER_BYTES, isSound, Room, unpack, type Extent } from './blocks.ts';
 import { Compression } from './compression.ts';
 import { parseFooter, parseTail, TAIL_BYTES, type Footer } from './footer.ts';
 import type { ReadMemory } from './read-memory.ts';
@@ -48,16 +38,16 @@ export class SSTableFile {
     return this.readBlock(new Room(length), length, offset).buffer.subarray(HEADER_BYTES, length - CHECKSUM_BYTES);
   }
 
-  /**
-   * Makes `[block.start, block.end)` a block's content and then `spareBytes` more, until the end of this read.
-   * Gives its ticket in the cache, or 0.
-   */
-  readInto(block: Entry, cache: BlockCache, offset: number, length: number, spareBytes: number): number {
+  /** A block as it is stored, in memory that is valid until the next call. */
+  readStored(offset: number, length: number): Room {
     const stored = this.readBlock(this.memory.borrow(length), length, offset);
     if (compressionIn(stored.view) === Compression.Lz4WithDictionary) this.dictionary ??= this.readDictionary();
-    const ticket = cache.allocate(contentBytesOf(stored.view) + spareBytes, block);
+    return stored;
+  }
+
+  /** Puts its content at `block.start`. */
+  unpack(stored: Room, block: Entry): void {
     unpack(stored, this.dictionary, block, block.start);
-    return ticket;
   }
 
   private readFooter(): Footer {

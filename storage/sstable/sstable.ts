@@ -1,8 +1,8 @@
-import { compareRanges } from '../../protocol/bytes/buffers.ts';
 import type { Entry } from '../model/entries.ts';
 import type { RowSummary } from '../model/row-summary.ts';
+import { ClusteringBounds } from '../read/clustering-bounds.ts';
 import type { Probe } from '../read/probe.ts';
-import { compareClustering, keyEntry, type Cursor, type Source } from '../read/source.ts';
+import { keyEntry, type Cursor, type Source } from '../read/source.ts';
 import { DiskRun } from './disk-run.ts';
 import type { Footer } from './footer.ts';
 import type { SSTableFile } from './sstable-file.ts';
@@ -13,8 +13,7 @@ export class SSTable implements Source {
   readonly bytes: number;
   readonly firstKey: Entry;
   readonly lastKey: Entry;
-  private readonly minClustering: Entry;
-  private readonly maxClustering: Entry;
+  private readonly clustering: ClusteringBounds;
   private rowRun: DiskRun | undefined;
   private tombstoneRun: DiskRun | undefined;
 
@@ -24,18 +23,17 @@ export class SSTable implements Source {
     this.bytes = file.size();
     this.firstKey = key(footer.firstKey);
     this.lastKey = key(footer.lastKey);
-    this.minClustering = key(footer.minClustering);
-    this.maxClustering = key(footer.maxClustering);
+    this.clustering = new ClusteringBounds(key(footer.minClustering), key(footer.maxClustering));
   }
 
   rowAt(probe: Probe, found: RowSummary | undefined): Cursor | undefined {
-    if (found?.supersedes(this.footer) || !this.crosses(probe) || !this.meetsClustering(probe)) return undefined;
+    if (found?.supersedes(this.footer) || !this.clustering.meets(probe) || !this.crosses(probe)) return undefined;
     const run = this.rows();
-    return probe.partitionLength === 0 || run?.mayHold(probe.start, probe.rowHash) ? run : undefined;
+    return run?.find(probe) ? run : undefined;
   }
 
   rowsIn(probe: Probe): Cursor | undefined {
-    return this.meetsClustering(probe) && this.crosses(probe) ? ifInPartition(this.rows(), probe) : undefined;
+    return this.clustering.meets(probe) && this.crosses(probe) ? ifInPartition(this.rows(), probe) : undefined;
   }
 
   tombstonesIn(probe: Probe): Cursor | undefined {
@@ -46,7 +44,7 @@ export class SSTable implements Source {
 
   firstBound({ partitionLength }: Probe, reversed: boolean): Entry {
     if (partitionLength === 0) return reversed ? this.lastKey : this.firstKey;
-    return reversed ? this.maxClustering : this.minClustering;
+    return reversed ? this.clustering.max : this.clustering.min;
   }
 
   /** Whether it may have any row of the key's partition, which has this hash. */
@@ -65,17 +63,6 @@ export class SSTable implements Source {
 
   private crosses({ start, end }: Probe): boolean {
     return start.compareKey(this.lastKey) <= 0 && (end ?? start).compareKey(this.firstKey) >= 0;
-  }
-
-  private meetsClustering({ start, end = start, partitionLength }: Probe): boolean {
-    if (partitionLength === 0) return true;
-    if (compareClustering(start, partitionLength, this.maxClustering) > 0) return false;
-    // A span may end at the first key past its partition, which says nothing of clustering.
-    const endsInside =
-      end === start ||
-      (end.keyLength >= partitionLength &&
-        compareRanges(start.view, start.keyStart, partitionLength, end.view, end.keyStart, partitionLength) === 0);
-    return !endsInside || compareClustering(end, partitionLength, this.minClustering) >= 0;
   }
 }
 

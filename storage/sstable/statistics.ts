@@ -1,9 +1,8 @@
-import { viewOf } from '../../protocol/bytes/buffers.ts';
-import { Entry } from '../model/entries.ts';
+import type { Entry } from '../model/entries.ts';
 import type { RangeTombstone } from '../model/fragment.ts';
 import { roughMicros, type RowSummary } from '../model/row-summary.ts';
 import { NEVER } from '../model/row.ts';
-import { CLUSTERING_BOUND_BYTES, compareClustering } from '../read/source.ts';
+import { ClusteringBounds } from '../read/clustering-bounds.ts';
 import type { Footer } from './footer.ts';
 
 type Figures = Omit<
@@ -34,16 +33,11 @@ export class Statistics {
   private maxExpirySeconds = 0;
   private hasImmortal = false;
   private holds = 0;
-  private readonly minClustering = emptyBound();
-  private readonly maxClustering = emptyBound();
+  private readonly clustering = new ClusteringBounds();
 
   addRow(entry: Entry, summary: RowSummary, startsPartition: boolean): void {
-    const { partitionLength } = entry;
-    const isFirst = this.rows++ === 0;
-    if (isFirst || compareClustering(entry, partitionLength, this.minClustering) < 0)
-      setBound(this.minClustering, entry);
-    if (isFirst || compareClustering(entry, partitionLength, this.maxClustering) > 0)
-      setBound(this.maxClustering, entry);
+    this.rows++;
+    this.clustering.add(entry);
     if (startsPartition) {
       this.partitions++;
       this.partitionBytes = 0;
@@ -84,8 +78,8 @@ export class Statistics {
       maxExpirySeconds: this.maxExpirySeconds,
       hasImmortal: this.hasImmortal,
       holds: this.holds,
-      minClustering: hex(this.minClustering),
-      maxClustering: hex(this.maxClustering),
+      minClustering: hex(this.clustering.min),
+      maxClustering: hex(this.clustering.max),
     };
   }
 
@@ -98,16 +92,4 @@ export class Statistics {
     if (seconds < this.minExpirySeconds) this.minExpirySeconds = seconds;
     if (seconds > this.maxExpirySeconds) this.maxExpirySeconds = seconds;
   }
-}
-
-function emptyBound(): Entry {
-  const bound = new Entry();
-  bound.buffer = Buffer.alloc(CLUSTERING_BOUND_BYTES);
-  bound.view = viewOf(bound.buffer);
-  return bound;
-}
-
-function setBound(bound: Entry, { buffer, keyStart, keyLength, partitionLength }: Entry): void {
-  bound.keyLength = Math.min(keyLength - partitionLength, CLUSTERING_BOUND_BYTES);
-  for (let at = 0; at < bound.keyLength; at++) bound.buffer[at] = buffer[keyStart + partitionLength + at];
 }

@@ -59,7 +59,7 @@ export function sized(sizes: readonly number[], message: string): (value: Buffer
 export const BYTE_ORDER: Ordering = { compare: compareBytes, writeKey: writeEscaped, readKey: readEscaped };
 
 /** Big-endian integers of one size. Flipping the sign bit of a signed one puts it in unsigned order. */
-export function integerOrder(size: number, signedness: 'signed' | 'unsigned'): Ordering {
+export function integerOrder(size: 1 | 2 | 4 | 8, signedness: 'signed' | 'unsigned'): Ordering {
   const flip = signedness === 'signed' ? 0x80 : 0;
   return {
     compare: (a, b) => (a[0] ^ flip) - (b[0] ^ flip) || compareBytes(a, b),
@@ -70,7 +70,9 @@ export function integerOrder(size: number, signedness: 'signed' | 'unsigned'): O
     },
     readKey(key, value) {
       const start = key.skip(size);
-      value.copy(key.view, start, start + size).flipBits(value.length - size, flip);
+      if (size < 4) return value.copy(key.view, start, start + size).flipBits(value.length - size, flip);
+      value.int(key.view.getInt32(start) ^ (flip << 24));
+      if (size === 8) value.int(key.view.getInt32(start + 4));
     },
   };
 }
