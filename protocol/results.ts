@@ -1,3 +1,4 @@
+import type { Lender } from './bytes/writer.ts';
 import type { CqlType } from './types/cql-type.ts';
 
 /** A result column or a bound variable. */
@@ -16,6 +17,8 @@ export interface RowsResult {
   /** Every value of every row, each as the protocol's [bytes]. */
   readonly rows: Buffer;
   readonly pagingState: Buffer | undefined;
+  /** Of `rows`. */
+  readonly lender?: Lender;
 }
 
 export interface SchemaEvent {

@@ -6,12 +6,20 @@ const MAX_STRING_BYTES = 0xffff;
 const EMPTY_VIEW = new DataView(new ArrayBuffer(0));
 
 /**
+ * Takes back a buffer that nothing refers to any more. That is optional, but V8 collects its whole heap after every
+ * few tens of megabytes of fresh buffers, which reads of many rows make several times a second.
+ */
+export interface Lender {
+  giveBack(taken: Buffer): void;
+}
+
+/**
  * Appends big-endian values to a growing buffer.
  *
  * `take()` hands out what was written without copying it and goes on in the rest of the same slab, so a long-lived
  * writer makes many small buffers from one allocation. A taken buffer pins its slab: copy it to keep it for long.
  */
-export class Writer {
+export class Writer implements Lender {
   private buffer: Buffer = EMPTY;
   private view: DataView = EMPTY_VIEW;
   private memory: ArrayBufferLike = EMPTY.buffer;
@@ -152,6 +160,18 @@ export class Writer {
     this.start = this.end;
     if (this.capacity > this.slabBytes) this.moveTo(EMPTY);
     return taken;
+  }
+
+  /** Only what was taken last can be used again. */
+  giveBack(taken: Buffer): void {
+    const start = this.start - taken.length;
+    if (this.length > 0 || taken.byteOffset !== this.offset + start || taken.buffer !== this.memory) return;
+    this.start = this.end = start;
+  }
+
+  /** For when nothing that was ever taken is in use. */
+  rewind(): void {
+    this.start = this.end = 0;
   }
 
   private claim(size: number): number {

@@ -1,4 +1,3 @@
-import { EMPTY } from '../bytes/buffers.ts';
 import type { Writer } from '../bytes/writer.ts';
 import { EnvelopeFlag, HEADER_BYTES, LENGTH_OFFSET, Opcode, RESPONSE_BIT } from '../frames/envelope.ts';
 import type { RowsResult, SchemaEvent } from '../results.ts';
@@ -31,8 +30,8 @@ function opcodeOf({ kind }: Response): Opcode {
   }
 }
 
-/** Writes an envelope up to its rows, and gives those: they end it, and the caller may send them without a copy. */
-export function encodeResponse(writer: Writer, to: ReplyTo, response: Response): Buffer {
+/** Writes an envelope up to its rows, and gives the result that has those: they end it, and the caller may send them without a copy. */
+export function encodeResponse(writer: Writer, to: ReplyTo, response: Response): RowsResult | undefined {
   const { version, traceId } = to;
   const warnings = version >= 4 ? to.warnings : undefined;
   const flags = (traceId ? EnvelopeFlag.Tracing : 0) | (warnings ? EnvelopeFlag.Warning : 0);
@@ -44,10 +43,9 @@ export function encodeResponse(writer: Writer, to: ReplyTo, response: Response):
   if (traceId) writer.raw(traceId);
   if (warnings) writer.strings(warnings);
   writeBody(writer, response, version);
-  const rows =
-    response.kind === 'prepared rows' ? response.result.rows : response.kind === 'rows' ? response.rows : EMPTY;
-  writer.patchInt(start + LENGTH_OFFSET, writer.length - start - HEADER_BYTES + rows.length);
-  return rows;
+  const result = response.kind === 'prepared rows' ? response.result : response.kind === 'rows' ? response : undefined;
+  writer.patchInt(start + LENGTH_OFFSET, writer.length - start - HEADER_BYTES + (result?.rows.length ?? 0));
+  return result;
 }
 
 function writeBody(writer: Writer, response: Response, version: number): unknown {

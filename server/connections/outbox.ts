@@ -6,9 +6,13 @@ import { encodeResponse } from '../../protocol/messages/encode-response.ts';
 import type { ReplyTo, Response } from '../../protocol/messages/responses.ts';
 import type { Turn } from '../node/turn.ts';
 
-const SLAB_BYTES = 16 * 1024;
+const SLAB_BYTES = 32 * 1024;
 /** Rows from this size on go to the socket as they are, without being copied. */
-const UNCOPIED_BYTES = 4096;
+const UNCOPIED_BYTES = SLAB_BYTES / 2 - 1024;
+const MAX_SPARE_WRITERS = 64;
+
+/** For connections that fill more than one in a turn. */
+const spareWriters: Writer[] = [];
 
 interface Held {
   readonly to: ReplyTo;
@@ -17,7 +21,8 @@ interface Held {
 
 /** Gathers a connection's responses, and writes them to the socket once a turn, after the commit log. */
 export class Outbox {
-  private readonly writer = new Writer(SLAB_BYTES);
+  private writer = new Writer(SLAB_BYTES);
+  private readonly filled: Writer[] = [];
   private parts: Buffer[] = [];
   private partBytes = 0;
   private held: Held[] = [];
@@ -55,10 +60,20 @@ export class Outbox {
     this.parts = [];
     this.partBytes = 0;
     if (!socket.writable) return;
-    if (parts.length === 1) return void socket.write(parts[0]);
-    socket.cork();
+    if (parts.length > 1) socket.cork();
     for (const part of parts) socket.write(part);
     socket.uncork();
+    if (socket.writableLength === 0) this.reuseWriters();
+    this.filled.length = 0;
+  }
+
+  /** As a rule the operating system takes all at once, and the next turn finds the same memory in the processor's cache. */
+  private reuseWriters(): void {
+    this.writer.rewind();
+    for (const writer of this.filled) {
+      writer.rewind();
+      if (spareWriters.length < MAX_SPARE_WRITERS) spareWriters.push(writer);
+    }
   }
 
   private joinTurn(): void {
@@ -78,13 +93,21 @@ export class Outbox {
   }
 
   private append(to: ReplyTo, response: Response): void {
-    const rows = encodeResponse(this.writer, to, response);
-    if (rows.length >= UNCOPIED_BYTES) {
+    if (this.writer.length > SLAB_BYTES / 2) {
+      this.cut();
+      this.filled.push(this.writer);
+      this.writer = spareWriters.pop() ?? new Writer(SLAB_BYTES);
+    }
+    const result = encodeResponse(this.writer, to, response);
+    if (!result) return;
+    const { rows, lender } = result;
+    if (rows.length < UNCOPIED_BYTES) {
+      this.writer.raw(rows);
+      lender?.giveBack(rows);
+    } else {
       this.cut();
       this.partBytes += rows.length;
       this.parts.push(rows);
-    } else if (rows.length > 0 && this.writer.raw(rows).length > SLAB_BYTES / 2) {
-      this.cut();
     }
   }
 

@@ -1,3 +1,4 @@
+import type { Lender } from '../../protocol/bytes/writer.ts';
 import type { Deletion } from './row.ts';
 
 /** Names a table's data for as long as the table exists. */
@@ -68,4 +69,6 @@ export interface ResumePoint {
 export interface ReadBatch extends Fragment {
   /** Undefined when every span was read to its end. */
   readonly resume: ResumePoint | undefined;
+  /** Of `rows`, if they were read here. */
+  readonly lender?: Lender;
 }

@@ -34,7 +34,8 @@ export class BatchReader implements Sink {
     this.rows.truncate();
     const resume = this.readSpans(sources, command);
     this.copyStretch();
-    return { rows: this.rows.length > 0 ? this.rows.take() : EMPTY, tombstones: this.tombstones, resume };
+    const rows = this.rows.length > 0 ? this.rows.take() : EMPTY;
+    return { rows, tombstones: this.tombstones, resume, lender: this.rows };
   }
 
   row({ view, start, end }: Entry): void {

@@ -22,8 +22,8 @@ test('with none, one and two of three nodes silent or down, every level answers 
       const [reply, head] = [replyTo(4, 0), new Writer()];
       const execute = async () =>
         executor.execute({ kind: 'query', text, parameters: { ...parameters, pageSize: -1 } }, client, reply);
-      const rows = encodeResponse(head, reply, await execute().catch((error) => ({ kind: 'error', error })));
-      return decodeResponse(head.raw(rows).take());
+      const result = encodeResponse(head, reply, await execute().catch((error) => ({ kind: 'error', error })));
+      return decodeResponse((result ? head.raw(result.rows) : head).take());
     }
 
     return transcribeOutages({

@@ -56,7 +56,8 @@ export function* readPage(
     return describeRead(query, { rows, perPartition: limits.perPartition }, partition, execution);
   });
   const sink = withSecondFilter(page, query, filter, limits, execution);
-  if (route) yield* new Scan(where, route, filter, workspace.cursor, sink, meter, state).run(execution);
+  const scan = route && new Scan(where, route, filter, workspace.cursor, sink, meter, state);
+  if (scan) yield* scan.run(execution);
   meter.settle();
   if (grouping && !grouping.byKey) result.ensureOneGroup();
   const rows = result.finish(bound.limit);
@@ -73,7 +74,9 @@ export function* readPage(
     indexed: where.usesIndex,
   });
   const next = route && page.state((partition) => route.endsWith(partition));
-  return { kind: 'rows', columns: projection.columns, rowCount, rows, pagingState: next && encodePagingState(next) };
+  const pagingState = next && encodePagingState(next);
+  scan?.release();
+  return { kind: 'rows', columns: projection.columns, rowCount, rows, pagingState, lender: workspace.out };
 }
 
 /** Undefined when the WHERE clause can match nothing, so that no replica is asked. */

@@ -32,6 +32,7 @@ export class Scan {
   /** The live static row of a partition in which no other row has turned up yet. */
   private loneStatics: LiveRow | undefined;
   private stopped = false;
+  private lastBatch: ReadBatch | undefined;
   private work = 0;
   /** How many entries of the latest batch came before the part of it that was skipped. */
   private usefulEntries = 0;
@@ -57,7 +58,7 @@ export class Scan {
         : yield* wait(execution.coordinator.read(table, command, execution));
       if (search) this.work += WORK_PER_SEARCH;
       const wantedBefore = page.rowsWanted;
-      this.consume(batch, command.reversed);
+      this.consume((this.lastBatch = batch), command.reversed);
       if (this.stopped) return;
       if (batch.resume) route.putBack(command, batch.resume);
       const unfinished = this.settlePartition();
@@ -70,6 +71,11 @@ export class Scan {
       }
     }
     this.endPartition();
+  }
+
+  /** For when nothing that the scan has offered is in use any more. */
+  release(): void {
+    this.lastBatch?.lender?.giveBack(this.lastBatch.rows);
   }
 
   /**
