@@ -70,6 +70,18 @@ export class KeyReader {
     return true;
   }
 
+  /** Moves to a key of the same partition and buffer, whose row has no `exactClustering`. Gives false for another partition. */
+  moveWithin({ keyStart, keyLength }: StoredKey): boolean {
+    const { view, partitionLength } = this;
+    if (keyLength < partitionLength) return false;
+    if (compareRanges(view, keyStart, partitionLength, view, this.start, partitionLength) !== 0) return false;
+    this.start = keyStart;
+    this.end = keyStart + keyLength;
+    this.exactClustering = undefined;
+    this.nextPosition = -1;
+    return true;
+  }
+
   /** Forgets the current key, so that the next one starts a partition. */
   reset(): void {
     this.partitionLength = 0;

@@ -65,6 +65,17 @@ export class RowCursor implements FoundRow {
     return true;
   }
 
+  /** Moves to the next entry and loads it, if it is a plain row of the same partition. If not, only `next` may follow. */
+  nextPlain(): boolean {
+    const { entry } = this;
+    const { start } = entry;
+    if (!entry.next()) return false;
+    this.decoded = undefined;
+    this.isPlain = this.loadPlain() && this.keyReader.moveWithin(entry);
+    if (!this.isPlain) entry.moveTo(start);
+    return this.isPlain;
+  }
+
   /** Looks inside the entry, and gives whether it is a live row. */
   load(): boolean {
     const { entry, nowSeconds } = this;
@@ -88,9 +99,14 @@ export class RowCursor implements FoundRow {
   }
 
   write(column: Column, out: Writer): void {
-    if (this.isPlain && this.plainCells && column.kind === 'regular') this.plainCells.copyTo(out, column.id);
+    if (this.isPlain && column.kind === 'regular') this.writePlain(column, out);
     else if (isKeyColumn(column)) this.keyReader.write(column, out);
     else out.bytes(this.value(column));
+  }
+
+  /** Of a regular column, in a plain row. */
+  writePlain(column: Column, out: Writer): void {
+    this.plainCells?.copyTo(out, column.id);
   }
 
   cell(column: Column): Cell | undefined {

@@ -3,6 +3,7 @@ import type { ColumnSpec } from '../../protocol/results.ts';
 import { jsonName } from '../../protocol/types/composite/fields.ts';
 import { natives } from '../../protocol/types/natives.ts';
 import type { Execution } from '../execution/plan.ts';
+import { RunCopier } from '../rows/run-copier.ts';
 import type { Column, Table } from '../schema/table.ts';
 import type { AggregateCall, Scope } from './selectors/selectable.ts';
 import type { Evaluation, Selector } from './selectors/selector.ts';
@@ -16,6 +17,8 @@ export interface Output {
 export class Projection {
   readonly columns: readonly ColumnSpec[];
   readonly aggregates: readonly AggregateCall[];
+  /** If it shows columns unchanged, and nothing else. */
+  readonly copier: RunCopier | undefined;
   private readonly checks: Scope['checks'];
   private readonly selectors: readonly Selector[];
   /** By output, the column that it shows unchanged. */
@@ -29,6 +32,8 @@ export class Projection {
     this.checks = scope.checks;
     this.selectors = outputs.map(({ selector }) => selector);
     this.sources = outputs.map(({ selector }) => selector.column);
+    const { sources } = this;
+    this.copier = !json && sources.every((column) => column !== undefined) ? new RunCopier(sources) : undefined;
     this.jsonLabels = json ? outputs.map(({ name }) => `${jsonName(name)}: `) : undefined;
     this.columns = json
       ? [resultColumn(table, '[json]', natives.text)]

@@ -5,6 +5,7 @@ import type { Value } from '../../protocol/types/cql-type.ts';
 import type { Execution } from '../execution/plan.ts';
 import type { Accumulator } from '../functions/function.ts';
 import type { FoundRow, RowView } from '../rows/live-row.ts';
+import type { RowCursor } from '../rows/row-cursor.ts';
 import { type RowOrder, compareSortValues } from './ordering.ts';
 import type { Projection } from './projection.ts';
 import { type Evaluation, NULL_ROW } from './selectors/selector.ts';
@@ -44,6 +45,16 @@ export class ResultRows {
     }
     this.startGroup(row.keep());
     this.extend(row);
+  }
+
+  /** Takes plain rows that follow the cursor's, up to `most`, if they need only copying. Gives how many. */
+  copyRun(cursor: RowCursor, most: number): number {
+    const { copier } = this.projection;
+    if (!copier || this.order.sortColumns.length > 0) return 0;
+    const count = copier.copy(cursor, most, MAX_RESULT_BYTES, this.out);
+    this.rowCount += count;
+    this.checkSize();
+    return count;
   }
 
   extend(row: RowView): void {
@@ -93,7 +104,11 @@ export class ResultRows {
     if (sortColumns.length > 0) {
       this.sorted.push({ values: sortColumns.map((column) => row.value(column)), start, end: out.length });
     }
-    if (out.length > MAX_RESULT_BYTES) {
+    this.checkSize();
+  }
+
+  private checkSize(): void {
+    if (this.out.length > MAX_RESULT_BYTES) {
       throw invalid('The result is larger than 256 MiB: fetch it in smaller pages, or add a LIMIT');
     }
   }

@@ -91,6 +91,12 @@ export class Writer implements Lender {
     return this;
   }
 
+  /** Appends what it holds in `[start, end)` again. */
+  repeat(start: number, end: number): void {
+    const at = this.claim(end - start);
+    copyRange(this.view, this.start + start, this.start + end, this.view, at);
+  }
+
   /** Like `raw`, with FF after each 00. */
   escapingZeros(source: Uint8Array): this {
     let to = this.claim(2 * source.length);

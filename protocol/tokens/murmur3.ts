@@ -41,7 +41,7 @@ class Word {
 
   /** Eight bytes, lowest first. */
   load(bytes: Buffer, at: number): this {
-    return this.set(bytes.readInt32LE(at + 4), bytes.readInt32LE(at));
+    return this.set(int32At(bytes, at + 4), int32At(bytes, at));
   }
 
   /** Up to eight bytes. A negative one flips every bit above it. */
@@ -62,6 +62,10 @@ class Word {
     return this.xor(0, this.high >>> 1);
   }
 }
+
+/** V8 looks up Buffer's own methods slowly. */
+const int32At = (bytes: Buffer, at: number): number =>
+  bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
 
 const SIGN_BIT = 1 << 31;
 

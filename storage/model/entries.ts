@@ -8,6 +8,8 @@ import type { Row } from './row.ts';
 
 export { RowWriter, writeEntry } from './row-writer.ts';
 
+/** The two lengths before the key. */
+export const MAX_HEAD_BYTES = 10;
 const EMPTY_VIEW = viewOf(EMPTY);
 
 /** Points at one encoded entry, and allocates nothing until asked for its key or row. Offsets are into `view`. */
@@ -64,6 +66,13 @@ export class Entries extends Entry {
     this.moveTo(this.end);
     return true;
   }
+}
+
+/** Where the row of the entry at `start` begins. It reads only the entry's head. */
+export function rowStartOf(view: DataView, start: number): number {
+  const lengthAt = start + varintBytes(varintAt(view, start));
+  const keyLength = varintAt(view, lengthAt);
+  return lengthAt + varintBytes(keyLength) + keyLength + 4;
 }
 
 /** The first four bytes of a key as a signed integer. Where two of these differ, the keys are in their order. */

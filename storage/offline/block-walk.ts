@@ -9,10 +9,10 @@ import {
   isSound,
   kindOf,
   Room,
-  unpack,
 } from '../sstable/blocks.ts';
 import { Compression } from '../sstable/compression.ts';
 import { TAIL_BYTES } from '../sstable/footer.ts';
+import { Unpacker } from '../sstable/unpacker.ts';
 
 const WINDOW_BYTES = 64 * 1024;
 
@@ -50,7 +50,7 @@ export function* walkBlocks(file: DiskFile): Generator<Stretch> {
 export function contentOf(stored: Room, dictionary?: Room): Buffer | undefined {
   if (compressionIn(stored.view) === Compression.Lz4WithDictionary && !dictionary) return undefined;
   const content = new Room(contentBytesOf(stored.view));
-  unpack(stored, dictionary, content, 0);
+  new Unpacker().begin(stored, dictionary, content, 0).reach(content.bytes);
   return content.buffer.subarray(0, content.bytes);
 }
 

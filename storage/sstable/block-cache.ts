@@ -50,7 +50,7 @@ export class BlockCache {
       return false;
     }
     this.hits++;
-    const at = ticket % this.capacityBytes;
+    const at = this.offsetOf(ticket);
     point(block, ring, at + 4, ring.view.getInt32(at));
     return true;
   }
@@ -71,7 +71,7 @@ export class BlockCache {
    */
   allocate(bytes: number, block: Entry): number {
     const size = 4 + bytes + LZ4_SLACK_BYTES;
-    const used = this.capacityBytes > 0 ? this.head % this.capacityBytes : 0;
+    const used = this.capacityBytes > 0 ? this.offsetOf(this.head) : 0;
     const fits = used + size <= this.capacityBytes;
     const ticket = fits ? this.head : this.head + this.capacityBytes - used;
     if (ticket + size > this.limit) {
@@ -84,6 +84,14 @@ export class BlockCache {
     ring.view.setInt32(at, bytes);
     point(block, ring, at + 4, bytes);
     return ticket;
+  }
+
+  /**
+   * Tickets are doubles to V8, and so is a remainder of one. Unless it is made an integer again, every offset that is
+   * worked out from it, in every reader and writer, turns into a double too.
+   */
+  private offsetOf(ticket: number): number {
+    return Math.trunc(ticket % this.capacityBytes);
   }
 }
 

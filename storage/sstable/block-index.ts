@@ -43,6 +43,7 @@ export class BlockIndex {
   /** The last block whose separator is not above the key. The first one's must not be. */
   blockFor(key: Entry): number {
     const { view } = this;
+    const { view: keyView, keyStart, keyLength } = key;
     let block = this.groupFor(key) * GROUP_BLOCKS;
     const end = Math.min(block + GROUP_BLOCKS, this.blockCount);
     // How much of the key the separator before matched. One that shares more with it is below the key too.
@@ -54,10 +55,15 @@ export class BlockIndex {
       at = rest + shared + length;
       if (shared > matched) continue;
       if (shared < matched) break;
-      const common = Math.min(shared + length, key.keyLength);
-      while (matched < common && view.getUint8(rest + matched) === key.view.getUint8(key.keyStart + matched)) matched++;
+      const common = Math.min(shared + length, keyLength);
+      while (
+        matched + 4 <= common &&
+        view.getInt32(rest + matched, true) === keyView.getInt32(keyStart + matched, true)
+      )
+        matched += 4;
+      while (matched < common && view.getUint8(rest + matched) === keyView.getUint8(keyStart + matched)) matched++;
       if (matched === shared + length) continue;
-      if (matched === key.keyLength || view.getUint8(rest + matched) > key.view.getUint8(key.keyStart + matched)) break;
+      if (matched === keyLength || view.getUint8(rest + matched) > keyView.getUint8(keyStart + matched)) break;
     }
     return block - 1;
   }

@@ -30,11 +30,11 @@ export class BlockWriter {
   }
 
   end(storedBytes: number, contentBytes: number, kind: BlockKind, compression: Compression): Extent {
-    const { buffer, view } = this.pending;
+    const { view } = this.pending;
     const offset = this.length;
     const end = this.used + HEADER_BYTES + storedBytes;
     writeHeader(view, this.used, storedBytes, contentBytes, kind, compression);
-    view.setUint32(end, crc32(buffer.subarray(this.used, end), offset >>> 0));
+    view.setUint32(end, this.pending.checksum(this.used, end, offset));
     this.used = end + CHECKSUM_BYTES;
     return { offset, length: this.length - offset };
   }

@@ -7,8 +7,8 @@
 
 import { crc32 } from 'node:zlib';
 import { viewOf } from '../../protocol/bytes/buffers.ts';
-import { Compression, decompress } from './compression.ts';
-import { LZ4_SLACK_BYTES, lz4Decode } from './lz4.ts';
+import type { Compression } from './compression.ts';
+import { LZ4_SLACK_BYTES } from './lz4.ts';
 
 export const HEADER_BYTES = 10;
 export const CHECKSUM_BYTES = 4;
@@ -31,10 +31,17 @@ export interface Extent {
 export class Room {
   readonly buffer: Buffer;
   readonly view: DataView;
+  private readonly memory: ArrayBufferLike;
 
   constructor(readonly bytes: number) {
     this.buffer = Buffer.allocUnsafeSlow(bytes + LZ4_SLACK_BYTES);
     this.view = viewOf(this.buffer);
+    this.memory = this.buffer.buffer;
+  }
+
+  /** Of `[start, end)`, as the block at this offset of a file. */
+  checksum(start: number, end: number, offset: number): number {
+    return crc32(new Uint8Array(this.memory, start, end - start), offset >>> 0);
   }
 
   static holding(content: Uint8Array): Room {
@@ -65,25 +72,7 @@ export const contentBytesOf = (view: DataView): number => view.getUint32(4);
 export const kindOf = (view: DataView): BlockKind => view.getUint8(8);
 export const compressionIn = (view: DataView): Compression => view.getUint8(9);
 
-export function isSound({ buffer, view }: Room, length: number, offset: number): boolean {
+export function isSound(room: Room, length: number, offset: number): boolean {
   const end = length - CHECKSUM_BYTES;
-  return end >= HEADER_BYTES && crc32(buffer.subarray(0, end), offset >>> 0) === view.getUint32(end);
-}
-
-/** Puts a sound block's content at `at` of the target. */
-export function unpack(
-  stored: Room,
-  dictionary: Room | undefined,
-  target: Pick<Room, 'buffer' | 'view'>,
-  at: number,
-): void {
-  const { buffer, view } = stored;
-  const compression = compressionIn(view);
-  const end = blockBytesOf(view) - CHECKSUM_BYTES;
-  if (compression === Compression.Lz4 || compression === Compression.Lz4WithDictionary) {
-    lz4Decode(view, HEADER_BYTES, end, (dictionary ?? stored).view, target.view, at);
-  } else {
-    const content = buffer.subarray(HEADER_BYTES, end);
-    target.buffer.set(compression === Compression.None ? content : decompress(compression, content), at);
-  }
+  return end >= HEADER_BYTES && room.checksum(0, end, offset) === room.view.getUint32(end);
 }

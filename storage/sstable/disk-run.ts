@@ -2,7 +2,7 @@
 // Only the index of the pages stays in memory, so a table costs about a 2,000th of its size until it is read.
 
 import { viewOf } from '../../protocol/bytes/buffers.ts';
-import { Entry } from '../model/entries.ts';
+import { Entry, MAX_HEAD_BYTES, rowStartOf } from '../model/entries.ts';
 import type { Row } from '../model/row.ts';
 import type { Probe } from '../read/probe.ts';
 import type { Cursor } from '../read/source.ts';
@@ -10,6 +10,7 @@ import { BlockIndex } from './block-index.ts';
 import { contentBytesOf, type Extent } from './blocks.ts';
 import { filterEnd, mayContain } from './bloom-filter.ts';
 import type { SSTableFile } from './sstable-file.ts';
+import type { Unpacker } from './unpacker.ts';
 
 export const PAGE_BLOCKS = 64;
 /** The cache tickets of a page's blocks are kept after the page, in its own cache, and are forgotten with it. */
@@ -42,16 +43,22 @@ export class DiskRun implements Cursor {
     return mayContain(this.pageBytes.view, this.pageBytes.start, hash);
   }
 
-  /** Moves to the entry with the probe's key, if there is one. */
+  /** Moves to the entry with the probe's key, if there is one. The cursor cannot step on from there. */
   find(probe: Probe): boolean {
     const { entry, pageBytes } = this;
     const key = probe.start;
     this.loadPage(this.pages.blockFor(key));
     if (probe.partitionLength > 0 && !mayContain(pageBytes.view, pageBytes.start, probe.rowHash)) return false;
-    for (this.loadBlock(this.blocks.blockFor(key)); ; entry.moveTo(entry.end)) {
-      const order = entry.compareKey(key);
-      if (order >= 0 || entry.end >= this.blockEnd) return order === 0;
+    const unpacker = this.enterBlock(this.blocks.blockFor(key));
+    let order = -1;
+    for (let start = entry.start; order < 0 && start < this.blockEnd; start = entry.end) {
+      unpacker?.reach(start + MAX_HEAD_BYTES);
+      unpacker?.reach(rowStartOf(entry.view, start));
+      entry.moveTo(start);
+      order = entry.compareKey(key);
     }
+    if (order === 0) unpacker?.reach(entry.end);
+    return order === 0;
   }
 
   seek(key: Entry): boolean {
@@ -108,7 +115,7 @@ export class DiskRun implements Cursor {
     if (!cache.find(pageTickets[page], pageBytes)) {
       const stored = file.readStored(pages.offsetOf(page), pages.lengthOf(page));
       pageTickets[page] = cache.allocate(contentBytesOf(stored.view) + TICKETS_BYTES, pageBytes);
-      file.unpack(stored, pageBytes);
+      file.unpack(stored, pageBytes).reach(pageBytes.end);
       pageBytes.buffer.fill(0, pageBytes.end - TICKETS_BYTES, pageBytes.end);
     }
     this.page = page;
@@ -117,18 +124,27 @@ export class DiskRun implements Cursor {
 
   /** Moves to the first entry of one of the page's blocks. */
   private loadBlock(block: number): void {
+    this.enterBlock(block)?.reach(this.blockEnd);
+    this.entry.moveTo(this.entry.start);
+  }
+
+  /** Points `entry` at the whole block. One that the cache does not keep is left for the caller to unpack. */
+  private enterBlock(block: number): Unpacker | undefined {
     const { entry, blocks, pageBytes, file } = this;
     const cache = file.memory.blocks;
     const ticketAt = pageBytes.end - TICKETS_BYTES + 8 * block;
-    const ticket = pageBytes.view.getFloat64(ticketAt, true);
+    let ticket = pageBytes.view.getFloat64(ticketAt, true);
+    let unpacker: Unpacker | undefined;
     if (!cache.find(ticket, entry)) {
       const stored = file.readStored(blocks.offsetOf(block), blocks.lengthOf(block));
-      pageBytes.view.setFloat64(ticketAt, cache.offer(ticket, contentBytesOf(stored.view), entry), true);
-      file.unpack(stored, entry);
+      ticket = cache.offer(ticket, contentBytesOf(stored.view), entry);
+      unpacker = file.unpack(stored, entry);
+      if (ticket > 0) unpacker.reach(entry.end);
+      pageBytes.view.setFloat64(ticketAt, ticket, true);
     }
     this.block = block;
     this.blockEnd = entry.end;
-    entry.moveTo(entry.start);
+    return unpacker;
   }
 
   private noteEarlier(limit: Entry | undefined): void {

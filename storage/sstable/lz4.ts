@@ -12,6 +12,7 @@ const LAST_LITERALS = 5;
 const HASH_BITS = 14;
 /** The search takes longer strides the longer it has found nothing. */
 const SKIP_BITS = 4;
+const NO_BYTES: DataView = new DataView(new ArrayBuffer(0));
 
 export function lz4MostBytes(inputBytes: number): number {
   return inputBytes + Math.ceil(inputBytes / 255) + 16 + LZ4_SLACK_BYTES;
@@ -80,32 +81,58 @@ export class Lz4Encoder {
 }
 
 /** Trusts its input, so the caller checks a checksum first. */
-export function lz4Decode(
-  input: DataView,
-  start: number,
-  end: number,
-  dictionary: DataView,
-  output: DataView,
-  outputStart: number,
-): void {
-  const dictionaryShift = dictionary.byteLength - LZ4_SLACK_BYTES - outputStart;
-  for (let at = start, to = outputStart; ;) {
-    const token = input.getUint8(at++);
-    let length = token >> 4;
-    if (length === LONG) for (let more = 255; more === 255; length += more) more = input.getUint8(at++);
-    copyWords(input, at, output, to, length);
-    at += length;
-    to += length;
-    if (at >= end) return;
-    const match = to - input.getUint16(at, true);
-    at += 2;
-    length = token & LONG;
-    if (length === LONG) for (let more = 255; more === 255; length += more) more = input.getUint8(at++);
-    length += MIN_MATCH;
-    if (match < outputStart) copyWords(dictionary, match + dictionaryShift, output, to, length);
-    else if (to - match >= 4) copyWords(output, match, output, to, length);
-    else for (let done = 0; done < length; done++) output.setUint8(to + done, output.getUint8(match + done));
-    to += length;
+export class Lz4Decoder {
+  private input = NO_BYTES;
+  private at = 0;
+  private end = 0;
+  private dictionary = NO_BYTES;
+  private dictionaryShift = 0;
+  private output = NO_BYTES;
+  private outputStart = 0;
+  private to = 0;
+
+  begin(
+    input: DataView,
+    start: number,
+    end: number,
+    dictionary: DataView,
+    output: DataView,
+    outputStart: number,
+  ): this {
+    this.input = input;
+    this.at = start;
+    this.end = end;
+    this.dictionary = dictionary;
+    this.dictionaryShift = dictionary.byteLength - LZ4_SLACK_BYTES - outputStart;
+    this.output = output;
+    this.to = this.outputStart = outputStart;
+    return this;
+  }
+
+  /** Goes on until the output reaches this offset, or the input ends. */
+  decodeUntil(limit: number): void {
+    const { input, end, dictionary, dictionaryShift, output, outputStart } = this;
+    let { at, to } = this;
+    while (to < limit && at < end) {
+      const token = input.getUint8(at++);
+      let length = token >> 4;
+      if (length === LONG) for (let more = 255; more === 255; length += more) more = input.getUint8(at++);
+      copyWords(input, at, output, to, length);
+      at += length;
+      to += length;
+      if (at >= end) break;
+      const match = to - input.getUint16(at, true);
+      at += 2;
+      length = token & LONG;
+      if (length === LONG) for (let more = 255; more === 255; length += more) more = input.getUint8(at++);
+      length += MIN_MATCH;
+      if (match < outputStart) copyWords(dictionary, match + dictionaryShift, output, to, length);
+      else if (to - match >= 4) copyWords(output, match, output, to, length);
+      else for (let done = 0; done < length; done++) output.setUint8(to + done, output.getUint8(match + done));
+      to += length;
+    }
+    this.at = at;
+    this.to = to;
   }
 }
 

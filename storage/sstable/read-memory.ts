@@ -1,5 +1,6 @@
 import { BlockCache } from './block-cache.ts';
 import { Room } from './blocks.ts';
+import { Unpacker } from './unpacker.ts';
 
 const SCRATCH_BYTES = 64 * 1024;
 /** By default, enough for the pages of ten million short rows. */
@@ -10,6 +11,7 @@ export class ReadMemory {
   readonly blocks: BlockCache;
   /** Pages of indexes and filters are cached apart, since every read needs some and rows would push them out. */
   readonly pages: BlockCache;
+  readonly unpacker = new Unpacker();
   private scratch: Room | undefined;
 
   constructor(cacheBytes: number) {

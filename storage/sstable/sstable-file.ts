@@ -1,10 +1,11 @@
 import type { OpenFiles } from '../disk/open-files.ts';
 import { DamageError, isMissingFile, storageError } from '../errors.ts';
 import type { Entry } from '../model/entries.ts';
-import { CHECKSUM_BYTES, compressionIn, HEADER_BYTES, isSound, Room, unpack, type Extent } from './blocks.ts';
+import { CHECKSUM_BYTES, compressionIn, HEADER_BYTES, isSound, Room, type Extent } from './blocks.ts';
 import { Compression } from './compression.ts';
 import { parseFooter, parseTail, TAIL_BYTES, type Footer } from './footer.ts';
 import type { ReadMemory } from './read-memory.ts';
+import type { Unpacker } from './unpacker.ts';
 
 /** Reads and checks the blocks of one SSTable. Whatever goes wrong, the error names the file. */
 export class SSTableFile {
@@ -45,9 +46,9 @@ export class SSTableFile {
     return stored;
   }
 
-  /** Puts its content at `block.start`. */
-  unpack(stored: Room, block: Entry): void {
-    unpack(stored, this.dictionary, block, block.start);
+  /** Begins to put its content at `block.start`. */
+  unpack(stored: Room, block: Entry): Unpacker {
+    return this.memory.unpacker.begin(stored, this.dictionary, block, block.start);
   }
 
   private readFooter(): Footer {

@@ -1,7 +1,7 @@
 import { compressSync, uncompressSync } from 'lz4-napi';
 import { expect, test } from 'vitest';
 import { Room } from '../../storage/sstable/blocks.ts';
-import { lz4Decode, Lz4Encoder, lz4MostBytes } from '../../storage/sstable/lz4.ts';
+import { Lz4Decoder, Lz4Encoder, lz4MostBytes } from '../../storage/sstable/lz4.ts';
 import { seededRandom } from './support/rig.ts';
 
 /** Noise, runs and repeats at every distance, of every length class. */
@@ -33,8 +33,12 @@ test.each([0, 2000])('agrees both ways with another LZ4, with a dictionary of %i
     // The other encoder may let a match run out of the dictionary, which ours never does.
     for (const block of dictionaryBytes > 0 ? [encoded] : [encoded, compressSync(content)]) {
       const decoded = new Room(3 + length);
-      lz4Decode(Room.holding(block).view, 4, block.length, Room.holding(dictionary).view, decoded.view, 3);
-      expect(decoded.buffer.subarray(3, 3 + length).equals(content), `round ${round}`).toBe(true);
+      const decoder = new Lz4Decoder();
+      decoder.begin(Room.holding(block).view, 4, block.length, Room.holding(dictionary).view, decoded.view, 3);
+      for (const part of [random(length), length]) {
+        decoder.decodeUntil(3 + part);
+        expect(decoded.buffer.subarray(3, 3 + part).equals(content.subarray(0, part)), `round ${round}`).toBe(true);
+      }
     }
   }
 });

@@ -1,5 +1,6 @@
 import { EMPTY } from '../../../protocol/bytes/buffers.ts';
 import type { FoundRow } from '../../rows/live-row.ts';
+import type { RowCursor } from '../../rows/row-cursor.ts';
 import type { GroupBoundary } from '../grouping.ts';
 import type { ResultRows } from '../result-rows.ts';
 import type { PagingState } from './paging-state.ts';
@@ -23,6 +24,8 @@ export interface RowSink {
   readonly rowsWanted: number;
   startPartition(partition: Buffer, remaining?: number): void;
   offer(row: FoundRow): Verdict;
+  /** After 'go on': may take the rows that follow the cursor's, unfiltered. Gives how many it took. */
+  takeRun?(cursor: RowCursor): number;
 }
 
 /** Counts the rows that pass the filters against a query's limits, and remembers where the page ends. */
@@ -63,6 +66,15 @@ export class Page implements RowSink {
     if (this.rowCount < this.capacity) return this.remainingInPartition > 0 ? 'go on' : 'leave partition';
     this.remember(row);
     return 'stop';
+  }
+
+  /** It leaves the row that would reach a limit for `offer`. */
+  takeRun(cursor: RowCursor): number {
+    if (this.groups) return 0;
+    const count = this.result.copyRun(cursor, Math.min(this.capacity - this.rowCount, this.remainingInPartition) - 1);
+    this.rowCount += count;
+    this.remainingInPartition -= count;
+    return count;
   }
 
   /**

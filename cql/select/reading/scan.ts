@@ -8,7 +8,7 @@ import { readThroughIndex } from '../../indexes/indexed-read.ts';
 import type { LiveRow } from '../../rows/live-row.ts';
 import type { RowCursor } from '../../rows/row-cursor.ts';
 import type { RowFilter, Where } from '../../where/where.ts';
-import type { RowSink } from './page.ts';
+import type { RowSink, Verdict } from './page.ts';
 import type { PagingState } from './paging-state.ts';
 import type { Route } from './route.ts';
 import type { ReadMeter } from './read-meter.ts';
@@ -98,7 +98,13 @@ export class Scan {
   }
 
   private consume({ rows, tombstones }: ReadBatch, reversed: boolean): void {
-    const { cursor, meter } = this;
+    const { cursor, meter, where } = this;
+    // Where a partition has many rows and nothing needs to look at each.
+    const takesRuns =
+      where.keys.table.clustering.length > 0 &&
+      !this.filter &&
+      tombstones.length === 0 &&
+      !(where.isKeyRange && where.restrictsClustering);
     let entries = 0;
     this.usefulEntries = 0;
     meter.startBatch(tombstones, reversed);
@@ -106,8 +112,12 @@ export class Scan {
       entries++;
       if (cursor.startsPartition && !this.startPartition()) return;
       if (this.stage === 'left') continue;
+      if ((cursor.isStatic || this.isWanted()) && this.examine() === 'go on' && takesRuns) {
+        const count = this.page.takeRun?.(cursor) ?? 0;
+        meter.liveRows += count;
+        entries += count;
+      }
       this.usefulEntries = entries;
-      if (cursor.isStatic || this.isWanted()) this.examine();
     }
     if (!this.stopped) meter.endBatch();
     this.work += WORK_PER_READ + entries + tombstones.length;
@@ -140,20 +150,22 @@ export class Scan {
     return this.route.wanted.includes(this.cursor.key.subarray(this.partition.length));
   }
 
-  private examine(): void {
+  /** Undefined if no row was offered. */
+  private examine(): Verdict | undefined {
     const { cursor, filter } = this;
     const isLive = cursor.load();
     this.meter.examine(cursor, this.partition, isLive);
     if (this.stage === 'untested') this.stage = !filter || filter.acceptsPartition(cursor) ? 'accepted' : 'left';
-    if (!isLive || this.stage === 'left') return;
+    if (!isLive || this.stage === 'left') return undefined;
     if (cursor.isStatic) {
       if (!this.where.restrictsClustering && !filter?.acceptsRow && !this.isResumed()) this.loneStatics = cursor.keep();
-      return;
+      return undefined;
     }
     this.loneStatics = undefined;
-    if (filter?.acceptsRow && !filter.acceptsRow(cursor)) return;
+    if (filter?.acceptsRow && !filter.acceptsRow(cursor)) return undefined;
     const verdict = this.page.offer(cursor);
     if (verdict === 'stop') this.stopped = true;
     else if (verdict === 'leave partition') this.stage = 'left';
+    return verdict;
   }
 }
