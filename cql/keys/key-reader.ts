@@ -70,16 +70,21 @@ export class KeyReader {
     return true;
   }
 
-  /** Moves to a key of the same partition and buffer, whose row has no `exactClustering`. Gives false for another partition. */
-  moveWithin({ keyStart, keyLength }: StoredKey): boolean {
+  /** Whether another key in the same buffer is in the current partition. */
+  sharesPartition({ keyStart, keyLength }: StoredKey): boolean {
     const { view, partitionLength } = this;
-    if (keyLength < partitionLength) return false;
-    if (compareRanges(view, keyStart, partitionLength, view, this.start, partitionLength) !== 0) return false;
+    return (
+      keyLength >= partitionLength &&
+      compareRanges(view, keyStart, partitionLength, view, this.start, partitionLength) === 0
+    );
+  }
+
+  /** Moves to such a key, whose row has no `exactClustering`. */
+  moveWithin({ keyStart, keyLength }: StoredKey): void {
     this.start = keyStart;
     this.end = keyStart + keyLength;
     this.exactClustering = undefined;
     this.nextPosition = -1;
-    return true;
   }
 
   /** Forgets the current key, so that the next one starts a partition. */

@@ -26,6 +26,7 @@ export class RowCursor implements FoundRow {
   tombstones = 0;
   statics: Row | undefined;
   private nowSeconds = 0;
+  private isOnePartition = false;
   private isPlain = false;
   private decoded: Row | undefined;
   private readonly keyReader: KeyReader;
@@ -51,7 +52,8 @@ export class RowCursor implements FoundRow {
   }
 
   /** Goes on with the next batch, which may begin inside the partition that the last one ended in. */
-  open(rows: Buffer): void {
+  open(rows: Buffer, isOnePartition = false): void {
+    this.isOnePartition = isOnePartition;
     this.entry = new Entries(rows);
   }
 
@@ -71,8 +73,9 @@ export class RowCursor implements FoundRow {
     const { start } = entry;
     if (!entry.next()) return false;
     this.decoded = undefined;
-    this.isPlain = this.loadPlain() && this.keyReader.moveWithin(entry);
-    if (!this.isPlain) entry.moveTo(start);
+    this.isPlain = (this.isOnePartition || this.keyReader.sharesPartition(entry)) && this.loadPlain();
+    if (this.isPlain) this.keyReader.moveWithin(entry);
+    else entry.moveTo(start);
     return this.isPlain;
   }
 

@@ -11,23 +11,42 @@ export function viewOf(bytes: Uint8Array): DataView {
 
 /** Above this size, one native copy beats a loop in JavaScript. */
 const NATIVE_COPY_BYTES = 256;
+const SHORT_COPY_BYTES = 24;
+const STRIDE_BYTES = 16;
 
 /** Copies `[start, end)` of `source` to `at` of `target`. The two stretches must not overlap. */
 export function copyRange(source: DataView, start: number, end: number, target: DataView, at: number): void {
   const length = end - start;
-  if (length < 4 || length > NATIVE_COPY_BYTES) return copyOddRange(source, start, length, target, at);
+  if (length < 4 || length > SHORT_COPY_BYTES) return copyAnyRange(source, start, length, target, at);
   // The last word may overlap the one before it, which saves a loop over odd bytes.
   const last = length - 4;
   for (let done = 0; done < last; done += 4) target.setInt32(at + done, source.getInt32(start + done, true), true);
   target.setInt32(at + last, source.getInt32(start + last, true), true);
 }
 
-function copyOddRange(source: DataView, start: number, length: number, target: DataView, at: number): void {
+function copyAnyRange(source: DataView, start: number, length: number, target: DataView, at: number): void {
   if (length > NATIVE_COPY_BYTES) {
     const bytes = new Uint8Array(source.buffer, source.byteOffset + start, length);
     return new Uint8Array(target.buffer, target.byteOffset + at, length).set(bytes);
   }
-  for (let done = 0; done < length; done++) target.setUint8(at + done, source.getUint8(start + done));
+  if (length < STRIDE_BYTES) {
+    for (let done = 0; done < length; done++) target.setUint8(at + done, source.getUint8(start + done));
+    return;
+  }
+  // V8 checks a view again after each store, so four loads come first.
+  for (let done = 0; done < length; done += STRIDE_BYTES) {
+    const offset = Math.min(done, length - STRIDE_BYTES);
+    const from = start + offset;
+    const to = at + offset;
+    const first = source.getInt32(from, true);
+    const second = source.getInt32(from + 4, true);
+    const third = source.getInt32(from + 8, true);
+    const fourth = source.getInt32(from + 12, true);
+    target.setInt32(to, first, true);
+    target.setInt32(to + 4, second, true);
+    target.setInt32(to + 8, third, true);
+    target.setInt32(to + 12, fourth, true);
+  }
 }
 
 /** Unsigned lexicographic order. On short keys this loop is several times cheaper than `Buffer.compare`. */

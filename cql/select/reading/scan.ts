@@ -1,7 +1,7 @@
 // A scan follows a route one bounded batch at a time, and offers the live rows that pass the filters to a page.
 // It holds one batch at most, and after a stretch of work it pauses so that other requests get their turn.
 import { EMPTY } from '../../../protocol/bytes/buffers.ts';
-import type { ReadBatch } from '../../../storage/model/fragment.ts';
+import type { ReadBatch, ReadCommand } from '../../../storage/model/fragment.ts';
 import { type Task, wait } from '../../execution/eventually.ts';
 import type { Execution } from '../../execution/plan.ts';
 import { readThroughIndex } from '../../indexes/indexed-read.ts';
@@ -58,7 +58,7 @@ export class Scan {
         : yield* wait(execution.coordinator.read(table, command, execution));
       if (search) this.work += WORK_PER_SEARCH;
       const wantedBefore = page.rowsWanted;
-      this.consume((this.lastBatch = batch), command.reversed);
+      this.consume((this.lastBatch = batch), command);
       if (this.stopped) return;
       if (batch.resume) route.putBack(command, batch.resume);
       const unfinished = this.settlePartition();
@@ -97,7 +97,7 @@ export class Scan {
     return false;
   }
 
-  private consume({ rows, tombstones }: ReadBatch, reversed: boolean): void {
+  private consume({ rows, tombstones }: ReadBatch, { spans, reversed }: ReadCommand): void {
     const { cursor, meter, where } = this;
     // Where a partition has many rows and nothing needs to look at each.
     const takesRuns =
@@ -108,7 +108,8 @@ export class Scan {
     let entries = 0;
     this.usefulEntries = 0;
     meter.startBatch(tombstones, reversed);
-    for (cursor.open(rows); !this.stopped && cursor.next();) {
+    cursor.open(rows, spans.length === 1 && spans[0].partitionLength > 0);
+    while (!this.stopped && cursor.next()) {
       entries++;
       if (cursor.startsPartition && !this.startPartition()) return;
       if (this.stage === 'left') continue;
