@@ -76,6 +76,33 @@ test('a client that floods and never reads is paused while others go on', async 
   await vi.waitFor(async () => expect(await server.queries()).toHaveLength(600), { timeout: 60_000 });
 });
 
+test('answers that wait for a slow client stay intact while others are served', async () => {
+  const server = await testServer();
+  const other = await wireFor(
+    server,
+    createKeyspace('ks'),
+    'CREATE TABLE ks.t (k int, c int, v blob, PRIMARY KEY (k, c))',
+  );
+  const valueOf = (k) => Buffer.alloc(2000 + k, k);
+  for (let row = 0; row < 50; row++) {
+    await other.run(`INSERT INTO ks.t (k, c, v) VALUES (${row % 10}, ${row}, ?)`, { values: [valueOf(row % 10)] });
+  }
+  const isRight = async (client: WireClient, k: number) => {
+    const rows = await client.run(`SELECT v FROM ks.t WHERE k = ${k}`);
+    return rows.length === 5 && rows.every(([value]) => value.equals(valueOf(k)));
+  };
+
+  const slow = await wireFor(server);
+  slow.socket.pause();
+  const late = Array.from({ length: 1500 }, (_, at) => isRight(slow, at % 7));
+  for (let round = 0; round < 20; round++) {
+    const prompt = Array.from({ length: 40 }, (_, at) => isRight(other, 7 + (at % 3)));
+    expect(await Promise.all(prompt)).not.toContain(false);
+  }
+  slow.socket.resume();
+  expect(await Promise.all(late)).not.toContain(false);
+});
+
 test('schema changes are pushed to the connections that registered', async () => {
   const server = await testServer();
   const [listener, deaf] = [await wireFor(server), await wireFor(server)];

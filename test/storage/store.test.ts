@@ -117,6 +117,20 @@ describe('writes', () => {
 });
 
 describe('reads', () => {
+  test('cache a block from its second use, and a scan does not push it out', async () => {
+    const rig = new Rig({ settings: { memtable_heap_space: 1 << 24, file_cache_size: 1 << 15 } });
+    for (let row = 0; row < 400; row++) await rig.write(put(row, String(row).repeat(400)));
+    await rig.flush();
+    const isCached = () => {
+      const { hits } = rig.store.status().cache;
+      expect(readRows(rig.store, point(keyOf(0, 0)))).toHaveLength(1);
+      return rig.store.status().cache.hits > hits;
+    };
+    expect([isCached(), isCached(), isCached()]).toEqual([false, false, true]);
+    expect(readRows(rig.store)).toHaveLength(400);
+    expect(isCached()).toBe(true);
+  });
+
   async function eightSSTables(factOf) {
     const rig = new Rig({ tables: { t: { compaction: { enabled: false } } } });
     for (let file = 0; file < 8; file++) {
