@@ -64,7 +64,7 @@ export const SETTINGS = {
 
   // Storage
   memtable_heap_space: size('64MiB', 1024),
-  file_cache_size: size('32MiB'),
+  file_cache_size: size('16MiB'),
   commitlog_sync: oneOf('periodic', 'group', 'batch'),
   commitlog_sync_period: duration('10s'),
   commitlog_sync_group_window: duration('1ms'),

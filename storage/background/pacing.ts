@@ -6,9 +6,9 @@ const FULL_SPEED_CHECKS = 5;
 const CHECK_MILLIS = 1000;
 const BUSY_READS = 5000;
 /** A paced compaction still merges several times this much between checks, so no backlog grows. */
-const QUIET_WRITTEN_BYTES = 1024 * 1024;
-/** About ten times what a step takes. */
-const PAUSE_MILLIS = 40;
+const QUIET_WRITTEN_BYTES = 256 * 1024;
+/** About twenty times what a step takes. */
+const PAUSE_MILLIS = 80;
 
 /** Slows a long compaction while the node is read hard and hardly written: nothing is piling up, and reads want the CPU. */
 export function paceCompaction({ catalog, runner, scheduler }: BackgroundContext, jobNumber: number): Cancel {

@@ -2,6 +2,8 @@ import type { Entry } from '../model/entries.ts';
 import { Room } from './blocks.ts';
 import { LZ4_SLACK_BYTES } from './lz4.ts';
 
+/** Offsets past this would not be small integers, and Node 20 has no buffer past twice this. */
+const MAX_CAPACITY_BYTES = 2 ** 31 - 1024;
 /** The most that one read may add. */
 const MAX_READ_BYTES = 1024 * 1024;
 const PASSING_BYTES = 512 * 1024;
@@ -18,6 +20,7 @@ const PASSING_BYTES = 512 * 1024;
  * again, which the processor has at hand, and so a scan does not push out what is read often.
  */
 export class BlockCache {
+  readonly capacityBytes: number;
   hits = 0;
   misses = 0;
   private ring: Room | undefined;
@@ -29,8 +32,8 @@ export class BlockCache {
   /** Over all reads. Its negative is the ticket of a block that has only passed through. */
   private passedBytes = 0;
 
-  constructor(readonly capacityBytes: number) {
-    this.head = capacityBytes;
+  constructor(bytes: number) {
+    this.head = this.capacityBytes = Math.min(bytes, MAX_CAPACITY_BYTES);
   }
 
   get usedBytes(): number {

@@ -3,8 +3,8 @@ import { Room } from './blocks.ts';
 import { Unpacker } from './unpacker.ts';
 
 const SCRATCH_BYTES = 64 * 1024;
-/** By default, enough for the pages of ten million short rows. */
-const PAGE_CACHE_RATIO = 1.5;
+/** With this, the default holds the pages of about ten million short rows. */
+const MAX_EXTRA_PAGE_BYTES = 32 * 1024 * 1024;
 
 /** The memory into which one thread reads SSTables. It does not grow with them. */
 export class ReadMemory {
@@ -16,7 +16,7 @@ export class ReadMemory {
 
   constructor(cacheBytes: number) {
     this.blocks = new BlockCache(cacheBytes);
-    this.pages = new BlockCache(Math.floor(cacheBytes * PAGE_CACHE_RATIO));
+    this.pages = new BlockCache(cacheBytes + Math.min(2 * cacheBytes, MAX_EXTRA_PAGE_BYTES));
   }
 
   /** What earlier reads were given may be overwritten from now on. */
