@@ -125,6 +125,7 @@ test('the views of caches, clients and running compactions follow the work', asy
     await client.execute('SELECT v FROM ks.t WHERE k = 1 AND c = 1');
     return (await first('SELECT hit_count FROM system_views.caches')).hit_count.toNumber();
   };
+  await hitsAfterRead();
   const cold = await hitsAfterRead();
   expect(await hitsAfterRead()).toBe(cold + 1);
 

@@ -33,7 +33,9 @@ test('a pipe is answered as it comes, without Ink, and a reader that leaves ends
   const refuseInk = `export const resolve = (name, context, next) => { if (name === 'ink') throw new Error('Ink'); return next(name, context); }`;
   writeFileSync(join(home, 'hooks.mjs'), refuseInk);
   writeFileSync(join(home, 'register.mjs'), `(await import('node:module')).register('./hooks.mjs', import.meta.url);`);
-  const args = ['--import', './register.mjs', TSCQLSH, '--format', 'jsonl', server.host, String(server.port)];
+  // Node 26 deprecates `register`, and Node 20 has nothing else.
+  const hook = ['--disable-warning=DEP0205', '--import', './register.mjs'];
+  const args = [...hook, TSCQLSH, '--format', 'jsonl', server.host, String(server.port)];
   const child = spawn(process.execPath, args, { cwd: home, env: { HOME: home } });
   const errors = child.stderr.toArray();
   const closed = once(child, 'close');
