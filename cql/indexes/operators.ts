@@ -1,8 +1,7 @@
 // What each kind of index can answer. All kinds are stored alike here; these are Cassandra's limits, kept so that
 // a query that it refuses is refused.
-import type { CqlType } from '../../protocol/types/cql-type.ts';
 import type { IndexTarget } from '../schema/index-definition.ts';
-import type { Index } from '../schema/table.ts';
+import type { Column, Index } from '../schema/table.ts';
 import type { Condition, Match } from './condition.ts';
 import { indexedTypeOf } from './elements.ts';
 import { isText, isTokenizing, sasiModeOf } from './options.ts';
@@ -25,7 +24,7 @@ export function supports(index: Index, operator: IndexOperator): boolean {
     // To Cassandra, a DESC column has a type of its own, which is no text.
     return isText(column.type) ? operator === 'LIKE' && !column.descending : operator === 'RANGE';
   }
-  return operator === OPERATOR_OF_TARGET[target] || (operator === 'RANGE' && kind === 'sai' && hasRanges(column.type));
+  return operator === OPERATOR_OF_TARGET[target] || (operator === 'RANGE' && kind === 'sai' && hasRanges(column));
 }
 
 /** The index to look a condition up in, whose analyzer then also decides what matches. */
@@ -62,6 +61,7 @@ function supportsMatch(index: Index, match: Match): boolean {
   return match !== 'prefix' || !isTokenizing(index);
 }
 
-function hasRanges(type: CqlType): boolean {
-  return type.kind === 'native' && !isText(type) && type.name !== 'boolean' && type.name !== 'uuid';
+/** To Cassandra, a DESC column has a type of its own, which is no uuid. */
+function hasRanges({ type, descending }: Column): boolean {
+  return type.kind === 'native' && !isText(type) && type.name !== 'boolean' && (type.name !== 'uuid' || descending);
 }

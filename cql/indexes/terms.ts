@@ -2,9 +2,10 @@
 // form, cut short: it only has to find candidates, because every row that is found is tested again.
 //
 //   entry key   01, the term with 00 written as 00 FF, 00 00, the base key
+import { Reader } from '../../protocol/bytes/reader.ts';
 import { Writer } from '../../protocol/bytes/writer.ts';
 import type { CqlType } from '../../protocol/types/cql-type.ts';
-import { writeEscaped, writeMarked } from '../../protocol/types/key-encoding.ts';
+import { readMarked, writeEscaped, writeMarked } from '../../protocol/types/key-encoding.ts';
 import { natives } from '../../protocol/types/natives.ts';
 import { packFields } from '../../protocol/types/packing.ts';
 import { afterPrefix } from '../keys/spans.ts';
@@ -68,7 +69,8 @@ export class Terms {
       const start = condition.lower ? this.edge(condition.lower, true) : ALL_TERMS.start;
       return [{ start, end: condition.upper ? this.edge(condition.upper, false) : ALL_TERMS.end, isOneTerm: false }];
     }
-    const value = condition.operator === 'ENTRY' ? packFields([condition.key, condition.value]) : condition.value;
+    const given = condition.operator === 'ENTRY' ? packFields([condition.key, condition.value]) : condition.value;
+    const value = this.index.column.kind === 'clustering' ? this.asReadFromKey(given) : given;
     const isOpenEnded = condition.operator === 'LIKE' && (condition.match === 'prefix' || condition.match === 'infix');
     return this.wordsOf(value).map((word) => {
       const term = this.term(word);
@@ -76,6 +78,14 @@ export class Terms {
       const start = isOneTerm ? term : term.subarray(0, -2);
       return { start, end: afterPrefix(start), isOneTerm };
     });
+  }
+
+  /** A clustering column's terms are made from the row's key, in which a tuple of nulls reads as an empty value. */
+  private asReadFromKey(value: Buffer): Buffer {
+    out.truncate();
+    writeMarked(out, this.type, value);
+    readMarked(new Reader(out.take()), this.type, out);
+    return out.take();
   }
 
   private wordsOf(value: Buffer): Buffer[] {

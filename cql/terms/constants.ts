@@ -58,7 +58,7 @@ function parseHex(digits: string, type: CqlType): Buffer {
   try {
     type.validate(bytes);
   } catch (error) {
-    throw error instanceof MalformedValueError && type.kind !== 'native'
+    throw error instanceof MalformedValueError && !(type.kind === 'native' && type.className)
       ? new UncheckedBytesError(error.message)
       : error;
   }

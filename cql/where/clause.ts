@@ -3,6 +3,7 @@ import type { PlanContext } from '../execution/plan.ts';
 import { columnNamed } from '../schema/columns.ts';
 import type { Column, Index, Table } from '../schema/table.ts';
 import type { IndexExpression, Relation } from '../syntax/tree/relations.ts';
+import { qualifiedTermText } from '../terms/term-text.ts';
 import {
   resolveColumnRelation,
   resolveElementRelation,
@@ -60,9 +61,8 @@ export class Clause {
     } else {
       const restriction = resolve(relation, table, context);
       if (operator === 'LIKE' && !isIndexed(restriction, this.indexes)) {
-        throw invalid(
-          `LIKE restriction is only supported on properly indexed columns. ${relationText(relation)} is not valid.`,
-        );
+        const shown = relationText(relation, (term) => qualifiedTermText(term, table.keyspace));
+        throw invalid(`LIKE restriction is only supported on properly indexed columns. ${shown} is not valid.`);
       }
       this.addRestriction(restriction);
     }

@@ -10,6 +10,7 @@ import { columnNamed } from '../schema/columns.ts';
 import { columnsInHashOrder } from '../schema/hash-order.ts';
 import type { Column, Table } from '../schema/table.ts';
 import type { InsertJson } from '../syntax/tree/writes.ts';
+import { asInvalid } from '../terms/constants.ts';
 import { prepareTerm } from '../terms/prepare-term.ts';
 import type { Term } from '../terms/term.ts';
 
@@ -25,10 +26,20 @@ export function jsonTerms({ json, defaultUnset }: InsertJson, table: Table, cont
     constant: undefined,
     bind(execution) {
       const value = bindRow(execution).get(column);
+      if (value?.length === 0 && column.position >= 0) checkEmptyKey(column, value);
       return value === undefined ? absent : value;
     },
   });
   return new Map(table.columns.map((column) => [column, termOf(column)]));
+}
+
+/** `""` gives an empty value even of a type that has none, such as tinyint. */
+function checkEmptyKey({ type }: Column, value: Buffer): void {
+  try {
+    type.validate(value);
+  } catch (error) {
+    throw asInvalid(error);
+  }
 }
 
 const always = (row: RowValues) => (): RowValues => row;

@@ -3,7 +3,7 @@ import { Writer } from '../../protocol/bytes/writer.ts';
 import { invalid } from '../../protocol/errors.ts';
 import { Entries, RowWriter } from '../../storage/model/entries.ts';
 import { mergeRows } from '../../storage/model/merge.ts';
-import type { Deletion, Liveness, Row } from '../../storage/model/row.ts';
+import { type Deletion, isCollection, type Liveness, type Row } from '../../storage/model/row.ts';
 import type { Execution } from '../execution/plan.ts';
 import { joinKey, partitionSpan, sliceSpan, staticKey, type Slice } from '../keys/spans.ts';
 import type { Clustering, RowKey } from '../keys/table-keys.ts';
@@ -110,8 +110,15 @@ function writeEntries(passes: Passes, edit: Edit, row: RowKey, hasMarker: boolea
     for (let at = 0; at < operations.length; at++) operations[at].apply(edit, current);
     out.end();
     if (writer.length === cellsStart && !hasMarker) writer.truncate(start);
-    else if (pass < lastReadingPass) current = withEntry(current, writer.peek().subarray(start));
+    else if (pass < lastReadingPass)
+      current = withEntry(pass === 0 && current ? withoutDeletions(current) : current, writer.peek().subarray(start));
   }
+}
+
+/** Cassandra reads only what is live, so no stored deletion hides what the statement itself has added to a list. */
+function withoutDeletions(row: Row): Row {
+  const columns = row.columns.map((data) => (data && isCollection(data) ? { ...data, deletion: undefined } : data));
+  return { ...row, deletion: undefined, columns };
 }
 
 function withEntry(row: Row | undefined, entry: Buffer): Row | undefined {

@@ -61,6 +61,12 @@ const KNOWN: KnownDifference[] = [
     explains: sameAfter((answer) => answer.replace(NAN, 'NaN')),
   },
   {
+    reason: "the other bits of a NaN that is computed from a NaN are the processor's too",
+    explains: (mismatch) =>
+      /blob_as_(float|double)\(/.test(mismatch.step.cql) &&
+      sameAfter((answer) => answer.replace(/0x[7f]f([89a-f]\w{5}|f\w{13})\b/g, 'NaN'))(mismatch),
+  },
+  {
     reason: 'Cassandra fails in some GROUP BY queries, on its own paging state or on a tombstone',
     explains: ({ step, expected, actual }) =>
       step.cql.includes(' GROUP BY ') &&

@@ -33,13 +33,25 @@ function blobConversions([typeName, type]: [string, NativeType]): NativeEntry[] 
   ];
 }
 
+/** `""` gives an empty value even of a type that has none, such as tinyint. */
+function checkResult(name: string, returns: CqlType, result: Buffer): void {
+  try {
+    returns.validate(result);
+  } catch (error) {
+    if (!(error instanceof MalformedValueError)) throw error;
+    throw invalid(`The result of ${name}() is no valid ${returns.cql}: ${error.message}`);
+  }
+}
+
 function fromJson(name: string, returns: CqlType | undefined): ScalarFunction {
   if (!returns) throw invalid(`${name}() cannot be used in the selection clause of a SELECT statement`);
   const callee = scalar(name, [natives.text], returns, ([value]) => {
     if (returns === natives.counter) throw invalid(`${name}() cannot give the amount by which a counter changes`);
     const text = value.toString();
     try {
-      return valueFromJson(returns, parseJson(text));
+      const result = valueFromJson(returns, parseJson(text));
+      if (result) checkResult(name, returns, result);
+      return result;
     } catch (error) {
       if (error instanceof JsonSyntaxError)
         throw executionFailure(callee, `Could not decode JSON string '${text}': ${error.message}`);

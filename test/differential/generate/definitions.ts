@@ -48,7 +48,14 @@ export function alteration(dice: Dice, types: TypeMaker, table: Table, isFixed: 
   );
 }
 
-export function createIndex(dice: Dice, table: Table, column: Column, name: string, isAttached: boolean): string {
+export function createIndex(
+  dice: Dice,
+  table: Table,
+  column: Column,
+  name: string,
+  isAttached: boolean,
+  isLate: boolean,
+): string {
   const { type } = column;
   const isText = type.kind === 'text' || type.kind === 'ascii';
   const sai = () => {
@@ -57,7 +64,9 @@ export function createIndex(dice: Dice, table: Table, column: Column, name: stri
   };
   if (isText && dice.chance(0.25)) {
     column.indexed = 'like';
-    const using = `'org.apache.cassandra.index.sasi.SASIIndex' WITH OPTIONS = {'mode': '${dice.pick(['PREFIX', 'CONTAINS'])}'}`;
+    // Once it is flushed, a CONTAINS index misses by prefix a word that also ends another.
+    const mode = dice.pick(isLate ? ['PREFIX'] : ['PREFIX', 'CONTAINS']);
+    const using = `'org.apache.cassandra.index.sasi.SASIIndex' WITH OPTIONS = {'mode': '${mode}'}`;
     return `CREATE CUSTOM INDEX ${name} ON ${table.name} (${column.name}) USING ${using}`;
   }
   const parts = type.kind === 'map' ? (['keys', 'values', 'entries'] as const) : (['values'] as const);

@@ -7,6 +7,8 @@ import { contains, DECIMAL_KEY, NULL, NUMBERS, valueOf, type Type, type TypeMake
 
 /** Another type's bytes would be a second spelling of a key, or a decimal that Cassandra stores and cannot read. */
 const takesOddBytes = (type: Type) => contains(type, 'varint', 'decimal', 'boolean');
+/** Cassandra does not check such a constant, and fails on it once it is in a key. */
+const takesAnyHex = (type: Type) => contains(type, 'tuple', 'tinyint');
 
 export class Draft {
   private readonly isPrepared: boolean;
@@ -24,7 +26,9 @@ export class Draft {
   name(column: Column): string {
     if (!this.dice.slips()) return column.name;
     const other = this.dice.pick(this.table.columns);
-    return this.dice.chance(0.8) && !(this.isPrepared && takesOddBytes(other.type)) ? other.name : 'nowhere';
+    const isUnsafe =
+      (this.isPrepared && takesOddBytes(other.type)) || (contains(column.type, 'blob') && takesAnyHex(other.type));
+    return this.dice.chance(0.8) && !isUnsafe ? other.name : 'nowhere';
   }
 
   valueFor({ type, role, favourites }: Column): Value {
@@ -41,8 +45,7 @@ export class Draft {
     const { dice } = this;
     if (dice.slips()) {
       const wrong = dice.chance(0.4) ? NULL : valueOf(dice, this.types.inner());
-      // Cassandra takes any hex constant for a tuple, unchecked.
-      if (contains(type, 'tuple') && wrong.literal.includes('0x')) return NULL.literal;
+      if (takesAnyHex(type) && wrong.literal.includes('0x')) return NULL.literal;
       return takesOddBytes(type) ? wrong.literal : this.plain(wrong);
     }
     if (dice.chance(0.93)) return this.plain(value);

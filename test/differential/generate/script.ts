@@ -94,15 +94,15 @@ class ScriptMaker {
       const columns = dice.some(table.columns, 1, 3);
       // Cassandra chooses between kinds of index by its statistics, and they differ on empty values.
       const isAttached = dice.chance(0.55);
-      const create = (count = columns.length) =>
-        columns
-          .slice(0, count)
-          .forEach((column, index) =>
-            this.define(createIndex(dice, table, column, `${table.name}_i${index}`, isAttached)),
-          );
-      // Until it compacts, Cassandra misnumbers the rows of a second SAI index that it builds over a dead static row.
-      const createLate = () => create(isAttached && statics(table).length > 0 ? 1 : undefined);
-      if (dice.chance(0.3)) this.lateDefinitions.push(createLate);
+      const isLate = dice.chance(0.3);
+      const create = () => {
+        // Until it compacts, Cassandra misnumbers the rows of a second SAI index that it builds over a dead static row.
+        const count = isLate && isAttached && statics(table).length > 0 ? 1 : columns.length;
+        for (const [index, column] of columns.slice(0, count).entries()) {
+          this.define(createIndex(dice, table, column, `${table.name}_i${index}`, isAttached, isLate));
+        }
+      };
+      if (isLate) this.lateDefinitions.push(create);
       else create();
     } else if (this.wants('views', 0.35) && statics(table).length === 0) {
       const { cql, view } = createView(dice, table, `${table.name}_view`);

@@ -85,7 +85,10 @@ function extended(draft: Draft, inner: Expression): Expression {
     ],
     [when(isCollection(type), 1), () => call('collection_count', INT)],
     [when(isCollection(type), 3), () => call(`collection_${dice.pick(['min', 'max', 'sum', 'avg'])}`, element)],
-    [when(type.kind === 'map', 2), () => call(dice.pick(['map_keys', 'map_values']), { ...type, kind: 'list' })],
+    [
+      when(type.kind === 'map', 2),
+      () => call(dice.pick(['map_keys', 'map_values']), { ...type, kind: 'list', parts: [element] }),
+    ],
     [0.5, () => call(dice.pick(['mask_null', 'mask_default']), type)],
     [0.3, () => call('mask_hash', BLOB)],
     [type.parts.length === 0 ? 0.5 : 0, () => call('mask_replace', type, draft.plain(valueOf(dice, type)))],

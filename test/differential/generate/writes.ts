@@ -3,7 +3,7 @@ import { int, long } from '../../support/wire-requests.ts';
 import type { Draft } from './draft.ts';
 import { quote, type Value } from './native-values.ts';
 import { cells, clustering, partitionKey, primaryKey, statics, type Column } from './tables.ts';
-import { composite, INT, isCollection, NULL, NUMBERS, valueOf, type Type } from './types.ts';
+import { composite, contains, INT, isCollection, NULL, NUMBERS, valueOf, type Type } from './types.ts';
 import { clusteringRelations, COMPARISONS, fixed, inList, whereClause } from './where.ts';
 
 /** The times that a statement's USING clause may give. */
@@ -103,10 +103,16 @@ export class Writer {
   private insertJson(): string {
     const { draft } = this;
     const { dice } = draft;
-    const value = (column: Column) => (dice.slips() ? valueOf(dice, draft.types.inner()) : draft.valueFor(column));
-    const members = this.insertedColumns().map(
-      (column) => `${JSON.stringify(draft.name(column))}: ${value(column).json}`,
-    );
+    const members = this.insertedColumns().map((column) => {
+      const { json } = dice.slips() ? valueOf(dice, draft.types.inner()) : draft.valueFor(column);
+      const name = draft.name(column);
+      // Cassandra stores "" as an empty tinyint or smallint, and then fails to compare it, even in a flush.
+      const isUnsafe = draft.table.columns.some(
+        (one) => one.name === name && contains(one.type, 'tinyint', 'smallint'),
+      );
+      const isEmpty = json.includes('""');
+      return `${JSON.stringify(name)}: ${isUnsafe && isEmpty ? 'null' : json}`;
+    });
     const json = `{${members.join(', ')}}`;
     const text = draft.plain({ literal: quote(json), json, bytes: Buffer.from(json) });
     return `INSERT INTO ${draft.table.name} JSON ${text}${dice.pick(['', ' DEFAULT NULL', ' DEFAULT UNSET'])}${this.insertTail()}`;
