@@ -23,6 +23,8 @@ export interface Parameter {
   /** As the function's usage shows it. */
   readonly usage: string;
   readonly optional?: boolean;
+  /** Whether it has the first argument's type, with its direction. */
+  readonly isLikeFirst?: boolean;
   /** `inferred` has what is known so far of every argument. By default, an argument's type is its own. */
   infer?(argument: Argument, inferred: readonly (CqlType | undefined)[], site: CallSite): CqlType | undefined;
   /** What it takes, if that is not any type, in words that follow "requires". */
@@ -82,7 +84,9 @@ export function instantiate(
   });
   return generic.make(
     name,
-    types.map((type, index) => (args[index].isDescending ? type : inferredType(type))),
+    types.map((type, index) =>
+      args[parameters[index].isLikeFirst ? 0 : index].isDescending ? type : inferredType(type),
+    ),
     site,
   );
 }

@@ -19,6 +19,8 @@ export class Projection {
   readonly aggregates: readonly AggregateCall[];
   /** If it shows columns unchanged, and nothing else. */
   readonly copier: RunCopier | undefined;
+  /** Whether it only shows columns, so that no row can make it fail. */
+  readonly isPlain: boolean;
   private readonly checks: Scope['checks'];
   private readonly selectors: readonly Selector[];
   /** By output, the column that it shows unchanged. */
@@ -34,6 +36,7 @@ export class Projection {
     this.sources = outputs.map(({ selector }) => selector.column);
     const { sources } = this;
     this.copier = !json && sources.every((column) => column !== undefined) ? new RunCopier(sources) : undefined;
+    this.isPlain = !json && this.sources.every((column) => column !== undefined);
     this.jsonLabels = json ? outputs.map(({ name }) => `${jsonName(name)}: `) : undefined;
     this.columns = json
       ? [resultColumn(table, '[json]', natives.text)]

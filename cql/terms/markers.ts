@@ -3,7 +3,15 @@ import { Reader, TruncatedInputError } from '../../protocol/bytes/reader.ts';
 import { invalid } from '../../protocol/errors.ts';
 import { isCollection, listOf } from '../../protocol/types/composites.ts';
 import { UNSET, type BoundValue, type CqlType, type Value } from '../../protocol/types/cql-type.ts';
-import { packList, packMap, sortCollection, unpackList, unpackMap } from '../../protocol/types/packing.ts';
+import {
+  packFields,
+  packList,
+  packMap,
+  sortCollection,
+  unpackFields,
+  unpackList,
+  unpackMap,
+} from '../../protocol/types/packing.ts';
 import type { Execution, PlanContext } from '../execution/plan.ts';
 import { isPresent } from '../functions/native/native.ts';
 import type { Marker } from '../syntax/tree/terms.ts';
@@ -27,7 +35,8 @@ class MarkerTerm implements Term {
     const value = execution.values[this.index];
     if (value === null || value === UNSET) return value;
     if (this.isCounted && value.length >= 4 && value.readInt32BE(0) < 0) throw negativeCount(this.type.kind);
-    return checked(this.type, value);
+    // Cassandra packs a user type anew, so any negative size becomes -1, which changes a key's token.
+    return this.type.kind === 'user' ? packFields(unpackFields(checked(this.type, value))) : checked(this.type, value);
   }
 }
 

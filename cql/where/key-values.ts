@@ -63,11 +63,10 @@ export function bindCombinations(restrictions: readonly (Equality | Membership)[
   return combinations;
 }
 
+/** A null or unset list is left for its own turn to be refused. */
 export function countCombinations(restrictions: readonly (Equality | Membership)[], execution: Execution): number {
-  return restrictions.reduce(
-    (count, each) => count * (each.kind === 'in' ? bindMembers(each, execution).length : 1),
-    1,
-  );
+  const lists = restrictions.map((each) => each.kind === 'in' && each.bindValues(execution));
+  return lists.reduce((count, list) => count * (Array.isArray(list) ? list.length : 1), 1);
 }
 
 /** In the order of the columns' types, keeping the first of those that compare as equal. */

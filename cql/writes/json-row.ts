@@ -18,7 +18,8 @@ type RowValues = ReadonlyMap<Column, Value>;
 
 export function jsonTerms({ json, defaultUnset }: InsertJson, table: Table, context: PlanContext): Map<Column, Term> {
   // Of several bad values, Cassandra names the first in this order.
-  const columns = columnsInHashOrder(table.columnsByName.keys()).map((name) => columnNamed(table, name));
+  const asAdded = table.columns.toSorted((a, b) => (a.position < 0 && b.position < 0 ? a.id - b.id : 0));
+  const columns = columnsInHashOrder(asAdded.map(({ name }) => name)).map((name) => columnNamed(table, name));
   const parse = (text: string): RowValues => parseRow(text, columns);
   const bindRow = json.kind === 'marker' ? planMarker(json, table, parse, context) : always(parse(json.text));
   const absent: BoundValue = defaultUnset ? UNSET : null;

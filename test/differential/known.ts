@@ -118,6 +118,18 @@ const KNOWN: KnownDifference[] = [
         .some(([, name]) => step.cql.includes(` ${name} CONTAINS `) || step.cql.includes(` ${name}[`)),
   },
   {
+    reason: "Cassandra fails on a static row when it filters the clustering beside a partition key's secondary index",
+    explains: ({ step, expected, actual, definitions }) =>
+      failsToRead(expected) &&
+      isRead(actual) &&
+      / WHERE .*\b(c\d|C \d)\b/.test(step.cql) &&
+      definitions.some(({ cql }) => {
+        const [, table, column] = /^CREATE INDEX \w+ ON (\w+) \((?:full\()?(p\d|"P \d")\)+$/.exec(cql) ?? [];
+        const hasStatics = definitions.some((other) => new RegExp(`TABLE ${table} .* STATIC`).test(other.cql));
+        return hasStatics && new RegExp(` FROM ${table} WHERE .*${column} (=|IN) `).test(step.cql);
+      }),
+  },
+  {
     reason: 'Cassandra fails to index a vector that has no similarity to others, where tscql refuses it',
     explains: ({ expected, actual }) =>
       failsToWrite(expected) && /^error Invalid: Index \w+ cannot compare a vector /m.test(actual),

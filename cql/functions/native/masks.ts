@@ -55,7 +55,11 @@ function hash(value: Value, algorithm: Value | undefined): Value {
 const STRING = oneOf([natives.text, natives.ascii], '[text|varchar|ascii]');
 const COUNT = oneOf([natives.int]);
 const OPTIONAL_TEXT = optional(oneOf([natives.text]));
-const LIKE_FIRST: Parameter = { ...ANY, infer: (argument, [first]) => first ?? argument.inferType() };
+const LIKE_FIRST: Parameter = {
+  ...ANY,
+  isLikeFirst: true,
+  infer: (argument, [first]) => first ?? argument.inferType(),
+};
 
 /** Hides what lies between the first `begin` and the last `end` characters, or else hides just those. */
 function partialMask(name: string, hidesInner: boolean): NativeEntry {

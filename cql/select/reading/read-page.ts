@@ -114,7 +114,7 @@ function fetchesStatics({ needsStatics, selectedColumns, where }: Query): boolea
 }
 
 function pageLimits(
-  { grouping, distinct, order, where }: Query,
+  { grouping, distinct, order, where, projection }: Query,
   { limit, perPartitionLimit }: BoundLimits,
   isPaged: boolean,
   state: PagingState | undefined,
@@ -124,7 +124,9 @@ function pageLimits(
   if (grouping && !grouping.byKey) return { pageSize: Infinity, remaining: NO_LIMIT, perPartition, distinct };
   // Each partition is in order already, so no more than LIMIT of its rows can be among the first of a sorted result.
   if (order.sortColumns.length > 0) {
-    return { pageSize: Infinity, remaining: NO_LIMIT, perPartition: Math.min(perPartition, limit), distinct };
+    // A selector that fails on one of the others fails the query all the same.
+    const most = projection.isPlain ? Math.min(perPartition, limit) : perPartition;
+    return { pageSize: Infinity, remaining: NO_LIMIT, perPartition: most, distinct };
   }
   // Cassandra answers DISTINCT with GROUP BY in one page. It also misses the end of a group that is a whole named
   // partition when that one row fills its own read, whose size is the page's.

@@ -31,9 +31,9 @@ export function selectCellTime(node: CellTimeNode, operand: Selectable, { column
   };
   const time = selectable(name, type, () => {
     const before = boundParts.all;
-    const { origin } = operand.prepare(undefined);
+    const origin = isKeyColumn(column) ? undefined : operand.prepare(undefined).origin;
     boundParts.timed += boundParts.all - before;
-    if (!origin || isKeyColumn(column)) {
+    if (!origin) {
       throw invalid(`Cannot use selection function ${kind} on PRIMARY KEY part ${column.name}`);
     }
     const evaluate = (at: Evaluation): Value => {

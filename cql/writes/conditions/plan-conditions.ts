@@ -92,7 +92,12 @@ function planPart(target: Target, receiver: Receiver, context: PlanContext): Par
     if (type.kind !== 'user') throw invalid(`Invalid field access syntax for non-UDT column ${name}`);
     const index = type.fieldNames.indexOf(target.field);
     if (index < 0) throw invalid(`Unknown field ${target.field} for column ${name}`);
-    const pick = (stored: Value): Value => (stored && unpackFields(stored).at(index)) ?? null;
+    const pick = (stored: Value): Value => {
+      const field = stored && unpackFields(stored).at(index);
+      if (field !== undefined) return field;
+      // Cassandra fails on it too.
+      throw invalid(`The value of ${name} was written without field ${target.field}, so no condition can test that`);
+    };
     return { receiver: fieldReceiver(receiver, type, index), pick };
   }
   if (!isCollection(type)) throw invalid(`Invalid element access syntax for non-collection column ${name}`);

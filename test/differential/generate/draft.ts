@@ -58,9 +58,18 @@ export class Draft {
       [
         // A narrower result would be a second spelling of a key.
         NUMBERS.includes(kind) && type !== DECIMAL_KEY && kind !== 'varint' ? 2 : 0,
-        () => `${value.literal} ${dice.pick([...'+-*/%'])} ${this.plain(valueOf(dice, type))}`,
+        () => this.arithmetic(value, valueOf(dice, type), kind === 'float' || kind === 'double'),
       ],
     );
+  }
+
+  /** It never makes a NaN, whose sign is the processor's and would change a key's token. */
+  private arithmetic(left: Value, right: Value, isFloating: boolean): string {
+    const [a, b] = [Number(left.literal), Number(right.literal)];
+    const [operator, result] = this.dice.pick(
+      Object.entries({ '+': a + b, '-': a - b, '*': a * b, '/': a / b, '%': a % b }),
+    );
+    return isFloating && Number.isNaN(result) ? left.literal : `${left.literal} ${operator} ${this.plain(right)}`;
   }
 
   /** A literal or a marker. */

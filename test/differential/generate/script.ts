@@ -24,6 +24,9 @@ import { Writer } from './writes.ts';
 export const FEATURES = ['indexes', 'views', 'functions', 'vectors', 'expiry'] as const;
 export type Feature = (typeof FEATURES)[number];
 
+/** Before every other timestamp. */
+const EARLY = 500;
+
 class ScriptMaker {
   readonly steps: Step[] = [];
   private readonly types: TypeMaker;
@@ -143,7 +146,15 @@ class ScriptMaker {
   private expire(table: Table): void {
     if (table.style !== 'plain') return;
     const start = this.steps.length;
+    // Cassandra overlooks an unselected cell that is older than its row's expired marker, unless a flush parted them.
+    // So INSERTs come with early timestamps only.
+    const { clock } = this;
+    this.clock = EARLY;
+    this.dice.times(10, () => this.write(table, () => 1));
+    this.clock = clock;
+    const late = this.steps.length;
     this.dice.times(20, () => this.write(table, () => 1));
+    this.steps.push(...this.steps.splice(late).filter(({ cql }) => !cql.includes('INSERT')));
     const hasList = table.columns.some(({ type }) => type.kind === 'list' && type.multiCell);
     const safe = this.steps.splice(start).filter(({ cql }) => !hasList || cql.startsWith('INSERT'));
     this.steps.push(...safe, { cql: `SELECT * FROM ${table.name}`, sleep: '2' });
