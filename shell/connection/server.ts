@@ -65,9 +65,11 @@ export class Server {
     return (this.opening ??= this.connect(this.credentials, this.keyspace).finally(() => (this.opening = undefined)));
   }
 
-  /** Rises with each call, so that of two writes in one millisecond the later wins. */
-  nextTimestampMicros(): number {
-    return (this.lastMicros = Math.max(Date.now() * 1000, this.lastMicros + 1));
+  /** Rises with each call, so that of two writes in one millisecond the later wins. Gives the first of `count`. */
+  nextTimestampMicros(count = 1): number {
+    const first = Math.max(Date.now() * 1000, this.lastMicros + 1);
+    this.lastMicros = first + count - 1;
+    return first;
   }
 
   async query(text: string, options: RequestOptions = {}, values: readonly Value[] = []): Promise<Page> {

@@ -71,10 +71,13 @@ export class CopyJob {
     return this.context.remarks.line(`\n${rows} rows ${what} in ${this.elapsedSeconds.toFixed(3)} seconds${remark}.`);
   }
 
-  async withRetries<T>(request: () => Promise<T>, mayRetry: (error: unknown) => boolean = isPassing): Promise<T> {
+  async withRetries<T>(
+    request: (attempt: number) => Promise<T>,
+    mayRetry: (error: unknown) => boolean = isPassing,
+  ): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await request();
+        return await request(attempt);
       } catch (error) {
         if (attempt >= this.options.maxattempts || this.context.signal.aborted || !mayRetry(error)) throw error;
       }

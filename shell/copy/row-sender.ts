@@ -50,10 +50,17 @@ function statementFor(job: CopyJob, names: readonly string[], isCounter: boolean
   return `UPDATE ${job.tableName} SET ${additions.join(', ')} WHERE ${relations.join(' AND ')}`;
 }
 
+/** The same row, with its timestamp, which is its last parameter, so much later. */
+function postponed({ queryId, params }: BatchEntry, micros: number): BatchEntry {
+  return { queryId, params: params.with(-1, bigintValue((params.at(-1) as Buffer).readBigInt64BE() + BigInt(micros))) };
+}
+
 export class RowSender {
   /** In the order in which `add` takes their values: the key last, since that is the order of an UPDATE. */
   columns: readonly Column[] = [];
   private readonly isCounter: boolean;
+  /** A list that is written twice with one timestamp has its elements twice, so there each attempt takes its own. */
+  private readonly timestampsPerRow: number;
   private readonly key: readonly string[];
   private keyStart = 0;
   /** By their text. */
@@ -71,6 +78,9 @@ export class RowSender {
     private readonly outcomes: Outcomes,
   ) {
     this.isCounter = job.table.columns.some(({ type }) => type === 'counter');
+    this.timestampsPerRow = job.table.columns.some(({ type }) => type.startsWith('list<'))
+      ? job.options.maxattempts
+      : 1;
     this.key = job.namesOf('partition_key', 'clustering');
   }
 
@@ -117,7 +127,8 @@ export class RowSender {
 
   private enqueue(record: CsvRecord, { queryId }: Prepared, params: Value[]): Promise<void> | undefined {
     // A timestamp for each row, so that of two with one key the later wins, in whatever order they arrive.
-    if (!this.isCounter) params.push(bigintValue(this.job.context.session.server.nextTimestampMicros()));
+    const { server } = this.job.context.session;
+    if (!this.isCounter) params.push(bigintValue(server.nextTimestampMicros(this.timestampsPerRow)));
     this.batch.push({ record, queryId, params });
     this.batchCharacters += record.raw.length;
     if (this.batch.length < this.job.options.maxbatchsize && this.batchCharacters < BATCH_CHARACTERS) return undefined;
@@ -144,7 +155,9 @@ export class RowSender {
     while (this.inFlight.size >= options.maxinflightmessages || this.charactersInFlight > CHARACTERS_IN_FLIGHT) {
       await unlessCancelled(new Promise<void>((resolve) => (this.onSettled = resolve)), context.signal);
     }
-    const earlySeconds = this.sent / options.ingestrate - this.job.elapsedSeconds;
+    // Any faster, and timestamps would run ahead of the clock.
+    const rate = Math.min(options.ingestrate, 1e6 / this.timestampsPerRow);
+    const earlySeconds = this.sent / rate - this.job.elapsedSeconds;
     if (earlySeconds > 0) await sleep(earlySeconds * 1000, undefined, { signal: context.signal });
   }
 
@@ -152,8 +165,10 @@ export class RowSender {
     // An addition that timed out may have been made.
     const mayRetry = (error: unknown): boolean =>
       this.isCounter ? isServerError(error, ErrorCode.Unavailable) : isPassing(error);
+    const request = (attempt: number): Promise<unknown> =>
+      this.request(attempt > 1 && this.timestampsPerRow > 1 ? batch.map((row) => postponed(row, attempt - 1)) : batch);
     try {
-      await this.job.withRetries(() => this.request(batch), mayRetry);
+      await this.job.withRetries(request, mayRetry);
       this.outcomes.loaded(batch.length);
     } catch (error) {
       // A batch is refused whole, so its rows go again one by one, to find those at fault.
@@ -163,7 +178,7 @@ export class RowSender {
     }
   }
 
-  private async request(batch: readonly Entry[]): Promise<unknown> {
+  private async request(batch: readonly BatchEntry[]): Promise<unknown> {
     const { server, settings } = this.job.context.session;
     const options = { consistency: settings.consistency, timeoutMillis: this.job.options.requesttimeout * 1000 };
     const link = await server.link();

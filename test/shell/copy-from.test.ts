@@ -104,3 +104,13 @@ test('timeouts are tried again, a refused row costs only itself, and the later o
   const [[json]] = await client.run('SELECT JSON count(*) AS count, min(v) AS least FROM t');
   expect(JSON.parse(String(json))).toEqual({ count: 1000, least: 2000 });
 });
+
+test('a write that timed out and yet was applied doubles no list, and the later of two rows still wins', async () => {
+  const { server, client, tscqlsh } = await shop(['CREATE TABLE t (k int PRIMARY KEY, v list<int>)']);
+  await server.faults.add({ match: 'INSERT', error: 'writeTimeout', applied: true, times: 1 });
+  const copy = 'COPY t FROM STDIN WITH MAXBATCHSIZE = 2';
+  const { status } = await tscqlsh(['-e', copy], '1,"[1, 2]"\n2,[9]\n2,[3]\n');
+  expect(status).toBe(0);
+  const rows = await client.run('SELECT toJson(v) FROM t WHERE k IN (1, 2)');
+  expect(rows.map(([json]) => JSON.parse(String(json)))).toEqual([[1, 2], [3]]);
+});
