@@ -3,7 +3,7 @@ import type { Writer } from '../bytes/writer.ts';
 import { innerTypes, isCollection } from './composites.ts';
 import type { CqlType, NativeName } from './cql-type.ts';
 
-const CUSTOM_ID = 0x00;
+export const CUSTOM_ID = 0x00;
 export const COMPOSITE_IDS = { list: 0x20, map: 0x21, set: 0x22, user: 0x30, tuple: 0x31 };
 export const CLASS_PACKAGE = 'org.apache.cassandra.db.marshal';
 

@@ -1,6 +1,7 @@
 import type { Reader } from '../../protocol/bytes/reader.ts';
 import { MetadataFlag, ResultKind } from '../../protocol/messages/result-codes.ts';
 import type { Value } from '../../protocol/types/cql-type.ts';
+import { COMPOSITE_IDS, CUSTOM_ID } from '../../protocol/types/type-option.ts';
 
 export interface Page {
   readonly rows: Value[][];
@@ -21,12 +22,19 @@ export function readPage(body: Reader): Page {
 }
 
 function skipType(body: Reader): void {
-  const [CUSTOM, LIST, MAP, SET, USER, TUPLE] = [0x00, 0x20, 0x21, 0x22, 0x30, 0x31];
-  const id = body.short();
-  body.times(id === USER ? 2 : Number(id === CUSTOM), () => body.string());
-  const parts = id === USER || id === TUPLE ? body.short() : id === MAP ? 2 : Number(id === LIST || id === SET);
-  for (let part = 0; part < parts; part++) {
-    if (id === USER) body.string();
-    skipType(body);
+  const skipTypes = (count: number): unknown => body.times(count, () => skipType(body));
+  switch (body.short()) {
+    case CUSTOM_ID:
+      return void body.string();
+    case COMPOSITE_IDS.list:
+    case COMPOSITE_IDS.set:
+      return skipType(body);
+    case COMPOSITE_IDS.map:
+      return void skipTypes(2);
+    case COMPOSITE_IDS.tuple:
+      return void skipTypes(body.short());
+    case COMPOSITE_IDS.user:
+      body.times(2, () => body.string());
+      body.times(body.short(), () => (body.string(), skipType(body)));
   }
 }

@@ -19,21 +19,21 @@ interface ServerError extends Error {
 }
 
 /** The class of each error, and its summary. */
-const KINDS = new Map<number, readonly [name: string, summary: string]>([
-  [0x0000, ['ServerError', 'Server error']],
-  [0x000a, ['ProtocolException', 'Protocol error']],
-  [0x0100, ['BadCredentials', 'Bad credentials']],
-  [0x1000, ['Unavailable', 'Unavailable exception']],
-  [0x1001, ['OverloadedErrorMessage', 'Coordinator node overloaded']],
-  [0x1002, ['IsBootstrappingErrorMessage', 'Coordinator node is bootstrapping']],
-  [0x1003, ['TruncateError', 'Error during truncate']],
-  [0x1100, ['WriteTimeout', "Coordinator node timed out waiting for replica nodes' responses"]],
-  [0x1200, ['ReadTimeout', "Coordinator node timed out waiting for replica nodes' responses"]],
-  [0x1300, ['ReadFailure', 'Replica(s) failed to execute read']],
-  [0x1400, ['FunctionFailure', 'User Defined Function failure']],
-  [0x1500, ['WriteFailure', 'Replica(s) failed to execute write']],
-  [0x2100, ['Unauthorized', 'Unauthorized']],
-  [0x2200, ['InvalidRequest', 'Invalid query']],
+const KINDS = new Map<ErrorCode, readonly [name: string, summary: string]>([
+  [ErrorCode.Server, ['ServerError', 'Server error']],
+  [ErrorCode.Protocol, ['ProtocolException', 'Protocol error']],
+  [ErrorCode.BadCredentials, ['BadCredentials', 'Bad credentials']],
+  [ErrorCode.Unavailable, ['Unavailable', 'Unavailable exception']],
+  [ErrorCode.Overloaded, ['OverloadedErrorMessage', 'Coordinator node overloaded']],
+  [ErrorCode.Bootstrapping, ['IsBootstrappingErrorMessage', 'Coordinator node is bootstrapping']],
+  [ErrorCode.Truncate, ['TruncateError', 'Error during truncate']],
+  [ErrorCode.WriteTimeout, ['WriteTimeout', "Coordinator node timed out waiting for replica nodes' responses"]],
+  [ErrorCode.ReadTimeout, ['ReadTimeout', "Coordinator node timed out waiting for replica nodes' responses"]],
+  [ErrorCode.ReadFailure, ['ReadFailure', 'Replica(s) failed to execute read']],
+  [ErrorCode.FunctionFailure, ['FunctionFailure', 'User Defined Function failure']],
+  [ErrorCode.WriteFailure, ['WriteFailure', 'Replica(s) failed to execute write']],
+  [ErrorCode.Unauthorized, ['Unauthorized', 'Unauthorized']],
+  [ErrorCode.Invalid, ['InvalidRequest', 'Invalid query']],
 ]);
 
 export function isServerError(error: unknown, code?: ErrorCode): error is ServerError {

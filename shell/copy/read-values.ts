@@ -2,6 +2,7 @@
 import { isIP } from 'node:net';
 import { EMPTY } from '../../protocol/bytes/buffers.ts';
 import type { NativeType } from '../../protocol/types/cql-type.ts';
+import { asIpv6 } from '../../protocol/types/native/inet.ts';
 import { malformed } from '../../protocol/types/native/native-type.ts';
 import { booleanValue } from '../../protocol/types/values.ts';
 import { isText } from '../values/value-text.ts';
@@ -12,7 +13,6 @@ export type ValueReader = (text: string) => Buffer;
 
 const TRUE_WORDS = ['true', 't', 'yes', 'y', '1'];
 const FALSE_WORDS = ['false', 'f', 'no', 'n', '0'];
-const MAPPED_IPV4 = Buffer.from('00000000000000000000ffff', 'hex');
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 /** Inside a collection, numbers are never localised. */
@@ -128,5 +128,5 @@ function readAddress(type: NativeType, text: string): Buffer {
   const family = isIP(text) || malformed('it is no IPv4 or IPv6 address');
   const value = type.parse(text);
   // CQL shortens ::ffff:a.b.c.d, which would change a value that was exported.
-  return family === 6 && value.length === 4 ? Buffer.concat([MAPPED_IPV4, value]) : value;
+  return family === 6 ? asIpv6(value) : value;
 }

@@ -1,5 +1,6 @@
 import type { Token } from '../../cql/syntax/tokens.ts';
 import type { Command } from '../commands/command.ts';
+import { wrapWords } from '../output/cells.ts';
 import type { Paint } from '../output/colours.ts';
 import { highlight } from '../output/highlight.ts';
 import { asText, listingLines } from '../output/layout.ts';
@@ -69,7 +70,7 @@ function pageLines({ summary, syntax, example }: Topic, paint: Paint): string[] 
   const indented = (text: string): string[] => text.split('\n').map((line) => `  ${line}`);
   const examples = indented(highlight(example, paint));
   return [
-    ...wrapped(summary, WIDTH),
+    ...wrapWords(summary, WIDTH),
     '',
     paint('bold', 'Syntax'),
     ...indented(syntax),
@@ -82,12 +83,8 @@ function pageLines({ summary, syntax, example }: Topic, paint: Paint): string[] 
 function entryLines(entries: Entries, paint: Paint): string[] {
   const indent = Math.max(...entries.map(([term]) => term.length)) + 2;
   return entries.flatMap(([term, meaning]) =>
-    wrapped(meaning, WIDTH - indent).map(
+    wrapWords(meaning, WIDTH - indent).map(
       (line, at) => (at === 0 ? paint('bold', term.padEnd(indent)) : ' '.repeat(indent)) + line,
     ),
   );
-}
-
-function wrapped(text: string, width: number): string[] {
-  return text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)`, 'g')) ?? [];
 }

@@ -5,7 +5,7 @@ import { highlight } from '../output/highlight.ts';
 import { asText } from '../output/layout.ts';
 import { widest, widthOf } from '../output/width.ts';
 import type { Trace } from '../connection/traces.ts';
-import { sliceCells, wrapWords } from './cells.ts';
+import { sliceCells, wrapWords } from '../output/cells.ts';
 import { shown } from './entry-layout.ts';
 
 export function millisText(millis: number): string {

@@ -3,7 +3,7 @@ import type { Paint } from '../output/colours.ts';
 import { printableLine } from '../output/escapes.ts';
 import { colourSpans } from '../output/highlight.ts';
 import { alignRight, widthOf } from '../output/width.ts';
-import { wrapCells } from './cells.ts';
+import { wrapCells } from '../output/cells.ts';
 
 export interface Position {
   readonly x: number;

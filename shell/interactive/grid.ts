@@ -2,7 +2,7 @@
 import { columnWidths, headerLines, rowLine, type Cells } from '../output/layout.ts';
 import type { CellMaker, Result } from '../output/result.ts';
 import { alignLeft, widest } from '../output/width.ts';
-import { clip, wrapCells } from './cells.ts';
+import { clip, wrapCells } from '../output/cells.ts';
 
 const MAX_ROWS = 100_000;
 /** In the table. A row's own view shows the whole value. */

@@ -3,7 +3,7 @@ import { asText, expandedLines, tableLines, type Cells } from '../output/layout.
 import type { Output } from '../output/output.ts';
 import { cellMaker, countLine, type Result } from '../output/result.ts';
 import { widest } from '../output/width.ts';
-import { clip } from './cells.ts';
+import { clip } from '../output/cells.ts';
 import { Grid } from './grid.ts';
 import type { Terminal } from './prompt.ts';
 import { Viewer } from './viewer.ts';

@@ -1,5 +1,5 @@
 // A result that does not fit the screen: a table that scrolls both ways, and a view of one row.
-import { sliceCells } from './cells.ts';
+import { sliceCells } from '../output/cells.ts';
 import type { Grid } from './grid.ts';
 import type { Terminal } from './prompt.ts';
 import type { Frame } from './frame.ts';

@@ -3,7 +3,7 @@ import type { Paint } from './colours.ts';
 
 const MAX_BAR_CELLS = 40;
 
-const grouped = (number: number): string => String(Math.round(number)).replace(/\B(?=(\d{3})+$)/g, ',');
+const grouped = (number: number): string => Math.round(number).toLocaleString('en-US');
 
 export function progressLine({ rows, share }: Progress, elapsedMillis: number, columns: number, paint: Paint): string {
   const rate = elapsedMillis > 0 ? (rows * 1000) / elapsedMillis : 0;

@@ -1,5 +1,5 @@
 // Cutting coloured text by terminal cells.
-import { widthOf } from '../output/width.ts';
+import { widthOf } from './width.ts';
 
 const RESET = '\x1b[0m';
 // eslint-disable-next-line no-control-regex
