@@ -1,13 +1,14 @@
+import { Consistency } from '../../protocol/consistency.ts';
 import { printable } from '../command/remote/layout.ts';
 import type { RemoteOptions } from '../command/remote/remote-node.ts';
 import { Checkpoint } from './checkpoint.ts';
-import { type Progress, chooseConsistency, copyTable } from './copy-table.ts';
+import { type Progress, copyTable } from './copy-table.ts';
 import { RawClient } from './raw-client.ts';
 import { copySchema, readTables } from './schema.ts';
 import { RANGES_PER_TABLE } from './table-scan.ts';
 import { verifyTable } from './verify-table.ts';
 
-export interface CopyOptions {
+interface CopyOptions {
   readonly from: RemoteOptions;
   readonly to: RemoteOptions;
   readonly keyspace: string;
@@ -44,6 +45,11 @@ export async function copyKeyspace({ keyspace, ...options }: CopyOptions): Promi
   }
   if (differing > 0) throw new Error(`${differing} of ${tables.length} tables differ`);
   console.log(`Verified: all ${tables.length} tables are equal`);
+}
+
+/** A lone node may hold a keyspace made for three, and then has no quorum. */
+async function chooseConsistency(client: RawClient): Promise<void> {
+  if ((await client.all('SELECT peer FROM system.peers')).length > 0) client.consistency = Consistency.LOCAL_QUORUM;
 }
 
 /** Shows progress on stderr: in place on a terminal, and else as a line every ten seconds. */

@@ -1,11 +1,11 @@
-import { Consistency } from '../../protocol/consistency.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { inStep } from './in-step.ts';
 import type { RawClient } from './raw-client.ts';
+import { patiently } from './retries.ts';
 import { type RowPart, canDouble, needsMending, writesOf } from './row-writes.ts';
 import type { CopiedTable } from './schema.ts';
 import type { StoredRow } from './stored-row.ts';
-import { TableScan, eachRange, eachRow, patiently } from './table-scan.ts';
+import { TableScan, eachRange, eachRow } from './table-scan.ts';
 
 const MENDING_PASSES = 5;
 
@@ -15,11 +15,6 @@ type Side = 'statics' | 'regulars';
 export interface Progress {
   rows: number;
   ranges: number;
-}
-
-/** A lone node may hold a keyspace made for three, and then has no quorum. */
-export async function chooseConsistency(client: RawClient): Promise<void> {
-  if ((await client.all('SELECT peer FROM system.peers')).length > 0) client.consistency = Consistency.LOCAL_QUORUM;
 }
 
 export async function copyTable(

@@ -6,7 +6,7 @@ import { bigintValue, intValue } from '../../protocol/types/values.ts';
 import type { CopiedColumn } from './schema.ts';
 import { type Cell, type StoredColumn, equalities, sameValues } from './stored-row.ts';
 
-export interface Write {
+interface Write {
   readonly text: string;
   readonly values: readonly BoundValue[];
 }

@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { ErrorCode } from '../../protocol/errors.ts';
 import { partitionerNamed } from '../../protocol/tokens/partitioners.ts';
 import type { Value } from '../../protocol/types/cql-type.ts';
-import { PAGE_ROWS, type Paging, type RawClient, Refusal } from './raw-client.ts';
+import { PAGE_ROWS, type Paging, type RawClient } from './raw-client.ts';
+import { patiently } from './retries.ts';
 import type { CopiedTable } from './schema.ts';
 import { type StoredRow, equalities, readRow, selectOf } from './stored-row.ts';
 
@@ -12,27 +11,6 @@ const ROWS_IN_FLIGHT = 64;
 /** Small, since the size of the rows is not yet known. */
 const FIRST_PAGE_ROWS = 16;
 const PAGE_BYTES = 2 * 1024 * 1024;
-const TRIES = 6;
-const PASSING = [
-  ErrorCode.Unavailable,
-  ErrorCode.Overloaded,
-  ErrorCode.Bootstrapping,
-  ErrorCode.WriteTimeout,
-  ErrorCode.ReadTimeout,
-  ErrorCode.Unprepared,
-];
-
-/** Tries again, ever more slowly, after errors that may pass. */
-export async function patiently<T>(attempt: (isRetry: boolean) => Promise<T>): Promise<T> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await attempt(tries > 1);
-    } catch (error) {
-      if (tries === TRIES || !(error instanceof Refusal && PASSING.includes(error.code))) throw error;
-      await sleep(250 * 2 ** tries);
-    }
-  }
-}
 
 /** Runs `work` on each item, with at most `lanes` at once. After a failure it starts no more. */
 async function inParallel<T>(items: readonly T[], lanes: number, work: (item: T) => Promise<unknown>): Promise<void> {

@@ -1,12 +1,12 @@
 // Reads several token ranges at once, each a page ahead, and writes their pages in turn. So the order of a file is
 // the same every time, and memory holds a few pages whatever the table's size.
-import { open, type FileHandle } from 'node:fs/promises';
 import { quoteName } from '../../protocol/names.ts';
 import { expandHome } from '../options/rc-file.ts';
-import type { Page, Row } from '../connection/server.ts';
+import type { Page } from '../connection/server.ts';
 import { unlessCancelled, type Progress } from '../session.ts';
-import { fileFailure, ShellError } from '../shell-error.ts';
+import { ShellError } from '../shell-error.ts';
 import { CsvWriter } from './csv-writer.ts';
+import { ExportFiles } from './export-files.ts';
 import type { CopyJob } from './job.ts';
 
 const MURMUR3_RING = [-(2n ** 63n), 2n ** 63n - 1n];
@@ -15,17 +15,6 @@ const RANGE_COUNT = 48;
 const PAGE_MILLIS_PER_ROW = 10;
 const LEAST_PAGE_MILLIS = 10_000;
 
-/** By the encoding's name without its dashes. */
-const ENCODINGS = new Map<string, { name: BufferEncoding; foreign?: RegExp; mark?: string }>([
-  ['utf8', { name: 'utf8' }],
-  ['utf8sig', { name: 'utf8', mark: '\ufeff' }],
-  ['utf16', { name: 'utf16le', mark: '\ufeff' }],
-  ['utf16le', { name: 'utf16le' }],
-  ['latin1', { name: 'latin1', foreign: /[\u0100-\u{10ffff}]/u }],
-  ['iso88591', { name: 'latin1', foreign: /[\u0100-\u{10ffff}]/u }],
-  ['ascii', { name: 'ascii', foreign: /\P{ASCII}/u }],
-]);
-
 export async function copyTo(
   job: CopyJob,
   listed: readonly string[] | undefined,
@@ -33,7 +22,7 @@ export async function copyTo(
 ): Promise<void> {
   const { context, options } = job;
   const names = listed ?? job.namesOf();
-  const files = path === undefined ? undefined : new ExportFiles(expandHome(path), job);
+  const files = path === undefined ? undefined : new ExportFiles(expandHome(path), options);
   const pages = readPages(job, names, files ? Math.max(options.maxrequests, RANGE_COUNT) : 1);
   let writer: CsvWriter | undefined;
   let count = 0;
@@ -111,57 +100,4 @@ function rangeClauses(job: CopyJob, count: number): string[] {
     ];
     return relations.some(Boolean) ? ` WHERE ${relations.filter(Boolean).join(' AND ')}` : '';
   });
-}
-
-/** The file, and after each MAXOUTPUTSIZE rows another: `name.1`, `name.2`. */
-class ExportFiles {
-  count = 0;
-  private file: FileHandle | undefined;
-  private room = 0;
-  private header = '';
-
-  constructor(
-    private readonly path: string,
-    private readonly job: CopyJob,
-  ) {}
-
-  async begin(header: string): Promise<void> {
-    const path = this.count === 0 ? this.path : `${this.path}.${this.count}`;
-    const opening = this.encode((this.encoding().mark ?? '') + header);
-    await this.close();
-    this.file = await open(path, 'w').catch(fileFailure(`Can't open '${path}' for writing`, path));
-    this.count++;
-    this.room = this.job.options.maxoutputsize || Infinity;
-    this.header = header;
-    await this.file.writeFile(opening);
-  }
-
-  async write(rows: readonly Row[], writer: CsvWriter): Promise<void> {
-    for (let at = 0; at < rows.length;) {
-      // Each file has the header, or HEADER = true would take its first row for one.
-      if (this.room === 0) await this.begin(this.header);
-      const part = rows.slice(at, at + this.room);
-      await this.file?.writeFile(this.encode(writer.rows(part)));
-      at += part.length;
-      this.room -= part.length;
-    }
-  }
-
-  async close(): Promise<void> {
-    await this.file?.close();
-  }
-
-  private encoding(): NonNullable<ReturnType<typeof ENCODINGS.get>> {
-    const { encoding } = this.job.options;
-    const known = ENCODINGS.get(encoding.toLowerCase().replace(/[-_]/g, ''));
-    if (known) return known;
-    throw new ShellError(`COPY TO writes utf-8, utf-8-sig, utf-16, utf-16le, latin-1 or ascii, not '${encoding}'`);
-  }
-
-  private encode(text: string): Buffer {
-    const { name, foreign } = this.encoding();
-    const character = foreign?.exec(text)?.[0];
-    if (character) throw new ShellError(`'${character}' cannot be written in ${this.job.options.encoding}`);
-    return Buffer.from(text, name);
-  }
 }

@@ -3,7 +3,7 @@ import { ShellError } from '../shell-error.ts';
 import { isSpaced, type CsvRecord } from './csv-reader.ts';
 import type { CopyJob } from './job.ts';
 
-export interface Layout {
+interface Layout {
   /** One for each field, those of SKIPCOLS included. */
   readonly names: readonly string[];
   readonly warning?: string;

@@ -9,7 +9,7 @@ import { ConnectionError, isClientTimeout, isLostConnection, isServerError } fro
 import type { Context, Progress } from '../session.ts';
 import type { CopyOptions } from './copy-options.ts';
 
-export interface CopiedTable {
+interface CopiedTable {
   readonly keyspace: string;
   readonly name: string;
   readonly columns: readonly TableColumn[];

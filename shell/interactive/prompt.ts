@@ -29,7 +29,7 @@ export interface Question {
 export const CANCELLED = Symbol('cancelled');
 
 /** Undefined at the end of input. */
-export type Entry = string | typeof CANCELLED | undefined;
+type Entry = string | typeof CANCELLED | undefined;
 
 interface Choosing {
   readonly start: number;
