@@ -44,7 +44,7 @@ const UNLESS_SILENT: Question[][] = [
 ];
 
 /** Node 0 stays up and gets every statement, over one connection. */
-export interface ThreeNodes {
+interface ThreeNodes {
   query(statement: string, level: string): Promise<Answer>;
   /** Gives the function that ends the silence. */
   silence(node: number): () => void;

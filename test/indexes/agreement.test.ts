@@ -1,7 +1,7 @@
 // An index must find exactly what a filter finds in a twin table that has none.
 import { expect, test } from 'vitest';
 import { Dice } from '../differential/generate/dice.ts';
-import { openDatabase, upTo } from '../select/database.ts';
+import { openDatabase, upTo } from '../support/int-database.ts';
 import { createKeyspace, scratchFolder, testServer, wireFor } from '../support/servers.ts';
 
 const COLUMNS = `(p int, q int, c int, s int static, v int, w int, l list<int>, m map<int, int>, PRIMARY KEY ((p, q), c))`;

@@ -1,24 +1,10 @@
 import { expect, test, vi } from 'vitest';
-import { upTo } from '../select/database.ts';
-import { createKeyspace, scratchFolder, spawnTscql, testServer, wireFor } from '../support/servers.ts';
-import type { Address, WireClient } from '../support/wire-client.ts';
+import { count, filled, ROWS } from '../support/filled-table.ts';
+import { upTo } from '../support/int-database.ts';
+import { scratchFolder, spawnTscql, testServer, wireFor } from '../support/servers.ts';
+import type { WireClient } from '../support/wire-client.ts';
 
-const ROWS = 8000;
 const CREATE_INDEX = 'CREATE INDEX ON ks.t (a)';
-
-function filled(address: Address) {
-  return wireFor(
-    address,
-    createKeyspace('ks'),
-    'CREATE TABLE ks.t (k int, c int, a int, PRIMARY KEY (k, c))',
-    `UPDATE ks.t SET a = 1 WHERE k IN (${upTo(4)}) AND c IN (${upTo(ROWS / 4)})`,
-  );
-}
-
-async function count(client: WireClient, from: string) {
-  const [[total]] = await client.run(`SELECT count(*) FROM ${from}`);
-  return Number(total!.readBigInt64BE());
-}
 
 const isBuilt = async (client: WireClient) => (await count(client, 'system."IndexInfo"')) === 1;
 const built = (client: WireClient) => vi.waitUntil(() => isBuilt(client), { timeout: 30_000, interval: 20 });

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startCluster } from '../../server/library/index.ts';
-import { upTo } from '../select/database.ts';
+import { upTo } from '../support/int-database.ts';
 import { createKeyspace, wireFor } from '../support/servers.ts';
 import type { WireClient } from '../support/wire-client.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { VectorGraph } from '../../server/indexes/vector-graph.ts';
 import { embeddings, exactNearest } from '../bench/embeddings.ts';
-import { upTo } from '../select/database.ts';
+import { upTo } from '../support/int-database.ts';
 import { createKeyspace, testServer, wireFor } from '../support/servers.ts';
 import { int } from '../support/wire-requests.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openDatabase, upTo } from './database.ts';
+import { openDatabase, upTo } from '../support/int-database.ts';
 
 async function databaseOf(partitions: number, rowsEach: number) {
   const database = await openDatabase();

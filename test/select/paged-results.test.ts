@@ -1,7 +1,7 @@
 // Random tables and queries, against a model that filters, groups and cuts plain arrays.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type IntRow, openDatabase, upTo } from './database.ts';
+import { type IntRow, openDatabase, upTo } from '../support/int-database.ts';
 
 const optional = <T>(arbitrary: fc.Arbitrary<T>) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 const PARTITIONS = 6;

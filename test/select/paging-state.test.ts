@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ErrorCode } from '../../protocol/errors.ts';
-import { openDatabase, upTo } from './database.ts';
+import { openDatabase, upTo } from '../support/int-database.ts';
 
 async function filledDatabase() {
   const database = await openDatabase();

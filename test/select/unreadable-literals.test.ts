@@ -1,7 +1,7 @@
 // Cassandra answers these with bytes that are no value of the column's type, so no fixture can hold them.
 import { expect, test } from 'vitest';
 import { ErrorCode } from '../../protocol/errors.ts';
-import { openDatabase } from './database.ts';
+import { openDatabase } from '../support/int-database.ts';
 
 test.each([
   ['[k, s]', 'Cannot use s as a value of type int in selection clause'],

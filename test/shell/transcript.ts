@@ -24,7 +24,7 @@ perl -pe 's/WARNING: cqlsh was built against.*\\n//' ~/bin/$$.out; exit $status
 
 export const allTranscripts = () => readdirSync(FOLDER).map((name) => join(FOLDER, name));
 
-export interface Step {
+interface Step {
   /** The comments and the command, as in the file. */
   source: string;
   command: string;

@@ -1,28 +1,12 @@
 import { expect, test, vi } from 'vitest';
 import { startCluster } from '../../server/library/index.ts';
+import { count, filled, ROWS } from '../support/filled-table.ts';
+import { upTo } from '../support/int-database.ts';
 import { createKeyspace, scratchFolder, spawnTscql, testServer, wireFor } from '../support/servers.ts';
-import type { Address, WireClient } from '../support/wire-client.ts';
+import type { WireClient } from '../support/wire-client.ts';
 
-const ROWS = 8000;
 const CREATE_VIEW = `CREATE MATERIALIZED VIEW ks.v AS SELECT * FROM ks.t
   WHERE k IS NOT NULL AND c IS NOT NULL AND a IS NOT NULL PRIMARY KEY (a, k, c)`;
-
-const upTo = (count: number) => Array.from({ length: count }, (_, at) => at).join();
-
-/** Four partitions, each several pages of a build long. */
-function filled(address: Address) {
-  return wireFor(
-    address,
-    createKeyspace('ks'),
-    'CREATE TABLE ks.t (k int, c int, a int, PRIMARY KEY (k, c))',
-    `UPDATE ks.t SET a = 1 WHERE k IN (${upTo(4)}) AND c IN (${upTo(ROWS / 4)})`,
-  );
-}
-
-async function count(client: WireClient, where: string) {
-  const [[total]] = await client.run(`SELECT count(*) FROM ${where}`);
-  return Number(total!.readBigInt64BE());
-}
 
 const isBuilt = async (client: WireClient) => (await count(client, 'system.built_views')) === 1;
 const built = (client: WireClient) => vi.waitUntil(() => isBuilt(client), { timeout: 30_000, interval: 20 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openDatabase, upTo } from '../select/database.ts';
+import { openDatabase, upTo } from '../support/int-database.ts';
 
 const among = (column: string, count: number) => `${column} IN (${upTo(count)})`;
 

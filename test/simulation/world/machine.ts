@@ -2,15 +2,18 @@
 import { Consistency } from '../../../protocol/consistency.ts';
 import { CqlError, ErrorCode } from '../../../protocol/errors.ts';
 import { Reader } from '../../../protocol/bytes/reader.ts';
+import type { MemoryNetwork } from '../../../server/cluster/messaging/memory-network.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../../../server/config/settings.ts';
 import { Clock } from '../../../server/node/clock.ts';
 import { Node } from '../../../server/node/node.ts';
 import { replyTo } from '../../../server/statements/call.ts';
 import { LocalClient } from '../../../server/statements/local-client.ts';
 import { readFile } from '../../../storage/disk/disk.ts';
+import type { Logger } from '../../../storage/logger.ts';
 import { Store } from '../../../storage/store.ts';
 import { FragileDisk } from '../../storage/support/fragile-disk.ts';
-import type { World } from './world.ts';
+import type { QuickDice } from './quick-dice.ts';
+import type { Timeline } from './timeline.ts';
 
 const START_MILLIS = Date.UTC(2030, 0, 1);
 
@@ -20,6 +23,14 @@ export interface QueryOptions {
   level?: Level;
   serial?: Level;
   pageSize?: number;
+}
+
+/** What all machines share. */
+interface Surroundings {
+  readonly timeline: Timeline;
+  readonly dice: QuickDice;
+  readonly network: MemoryNetwork;
+  loggerOf(machine: Machine): Logger;
 }
 
 /** The process ended before it answered. */
@@ -40,7 +51,7 @@ export class Machine {
   private life: Life | undefined;
 
   constructor(
-    private readonly world: World,
+    private readonly world: Surroundings,
     readonly address: string,
     public settings: Partial<Settings>,
   ) {}

@@ -11,7 +11,7 @@ import { Timeline } from './timeline.ts';
 export type MessageName = string;
 
 /** Gives true to lose the packet, or a promise to hold it until then. */
-export type Rule = (from: Machine, to: Machine, messages: MessageName[]) => boolean | Promise<unknown>;
+type Rule = (from: Machine, to: Machine, messages: MessageName[]) => boolean | Promise<unknown>;
 
 export class World {
   readonly timeline = new Timeline();

@@ -57,7 +57,7 @@ function tableOptions({ compaction = {}, compression = {}, ...rest } = {}) {
   return { ...defaultTableOptions('test'), ...rest, compaction: map(compaction), compression: map(compression) };
 }
 
-export const SETTINGS = {
+const SETTINGS = {
   memtable_heap_space: 1 << 20,
   file_cache_size: 1 << 17,
   commitlog_sync: 'periodic',

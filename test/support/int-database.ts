@@ -1,6 +1,6 @@
 import type { ServerOptions } from '../../server/library/api.d.ts';
-import { createKeyspace, testServer, wireFor } from '../support/servers.ts';
-import { succeeded } from '../support/wire-client.ts';
+import { createKeyspace, testServer, wireFor } from './servers.ts';
+import { succeeded } from './wire-client.ts';
 
 const MOST_PAGES = 500;
 
