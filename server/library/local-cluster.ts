@@ -13,6 +13,8 @@ import type { ClusterOptions } from './api.d.ts';
 
 /** The nodes that meet are known to run, so only a busy machine can keep them waiting. */
 const MEETING_MILLIS = 60_000;
+/** A driver in this process needs two turns of the event loop to see a socket close, and sends on it until then. */
+const TURNS_AFTER_STOP = 4;
 
 interface Slot {
   readonly config: ServerConfig;
@@ -80,7 +82,10 @@ export class LocalCluster {
   }
 
   stopNode(index: number): Promise<void> {
-    return this.inTurn(() => this.halt(this.slots[index]));
+    return this.inTurn(async () => {
+      await this.halt(this.slots[index]);
+      for (let turn = 0; turn < TURNS_AFTER_STOP; turn++) await new Promise<void>(realScheduler.soon);
+    });
   }
 
   /** Nodes that are in no group form one more. The nodes see the cut at once, where a real one takes some seconds. */

@@ -51,6 +51,15 @@ test('a stopped node keeps its data and learns what it missed, and clients are t
     .toEqual(['DOWN', 'UPDATED', 'UP']);
 });
 
+test('a driver sends nothing to a node once its stop has settled', async () => {
+  const cluster = await testCluster();
+  await wireFor(cluster.nodes[0], ...SCHEMA);
+  const client = await driverFor(cluster);
+  await cluster.nodes[2].stop();
+  const results = await Promise.all([1, 2, 3].map((k) => client.execute(`INSERT INTO ks.t (k) VALUES (${k})`)));
+  expect(new Set(results.map(({ info }) => info.queriedHost)).size).toBe(2);
+});
+
 test('the test controls act on every node', async () => {
   const cluster = await testCluster();
   const [first, last] = [await wireFor(cluster.nodes[0], ...SCHEMA), await wireFor(cluster.nodes[2])];
