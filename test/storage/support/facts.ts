@@ -99,9 +99,9 @@ export function readBatches(store, { table = 't', spans = [WHOLE], reversed = fa
     end: span.end === null ? null : bytes(span.end),
   }));
   while (rest.length > 0) {
-    const batch = store.read({ table, spans: rest, reversed, limit });
-    batches.push(batch);
-    rest = batch.resume ? remainingSpans(rest, batch.resume, reversed) : [];
+    const { rows, tombstones, resume } = store.read({ table, spans: rest, reversed, limit });
+    batches.push({ rows, tombstones, resume });
+    rest = resume ? remainingSpans(rest, resume, reversed) : [];
   }
   return batches;
 }
