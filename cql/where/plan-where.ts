@@ -136,20 +136,20 @@ class PlannedWhere implements Where {
     if (filtered.length === 0) return undefined;
     const conditions = filtered.flatMap((restriction) => bindConditions(restriction, execution));
     const filter = filterOf(conditions, this.clause, execution);
-    return filter && this.missesStaticEntries(conditions, execution)
-      ? { ...filter, acceptsPartition: () => false }
-      : filter;
+    if (!filter || !this.seeksStaticEntries(conditions)) return filter;
+    // In a named partition Cassandra reads a secondary index from the first row wanted on, and statics lie before all.
+    return this.bindSlices(execution).some(({ start }) => start.equals(ALL_ROWS.start))
+      ? { ...filter, cannotResume: true }
+      : { ...filter, acceptsPartition: () => false };
   }
 
-  /** In a named partition Cassandra reads a secondary index from the first row wanted on, and statics lie before all. */
-  private missesStaticEntries(conditions: readonly Condition[], execution: Execution): boolean {
+  private seeksStaticEntries(conditions: readonly Condition[]): boolean {
     if (this.isKeyRange || !this.usesIndex) return false;
     const serving = servingIndexes(conditions, this.clause.indexes);
     const indexes = conditions.flatMap((condition) => indexFor(condition, serving) ?? []);
     return (
       indexes.length > 0 &&
-      indexes.every(({ kind, column }) => kind === 'secondary' && column.kind === 'static') &&
-      this.bindSlices(execution).every(({ start }) => !start.equals(ALL_ROWS.start))
+      indexes.every(({ kind, column }) => kind === 'secondary' && column.kind === 'static')
     );
   }
 }

@@ -31,6 +31,8 @@ export interface RowFilter {
   readonly acceptsRow: ((row: RowValues) => boolean) | undefined;
   /** What a row of a scan must pass too, once it has been counted. Undefined if all that are accepted would. */
   readonly confirms?: ((row: RowValues) => boolean) | undefined;
+  /** Whether a read that goes on after some row finds nothing, so that one page's worth of rows is all there is. */
+  readonly cannotResume?: boolean;
   /** How indexes can find the rows that are worth testing, if they can: a read command's `search`. */
   readonly search: Buffer | undefined;
 }

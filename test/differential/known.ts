@@ -42,6 +42,8 @@ const NAN = new RegExp(
   'g',
 );
 
+const withoutEscapes = (literal: string) => `'${literal.slice(1, -1).replaceAll("''", "'")}'`;
+
 const failsToRead = (answer: string) => /^error ReadFailure.*UNKNOWN/m.test(answer);
 const failsToWrite = (answer: string) => /^error WriteFailure.*UNKNOWN/m.test(answer);
 /** It may be refused for what a selector makes of a row that Cassandra never came to. */
@@ -133,6 +135,12 @@ const KNOWN: KnownDifference[] = [
     reason: 'Cassandra fails to index a vector that has no similarity to others, where tscql refuses it',
     explains: ({ expected, actual }) =>
       failsToWrite(expected) && /^error Invalid: Index \w+ cannot compare a vector /m.test(actual),
+  },
+  {
+    reason: "Cassandra drops the escape of a quote in a view's WHERE clause, and describes it as CQL that it cannot parse",
+    explains: ({ step, expected, actual }) =>
+      step.cql.startsWith('DESCRIBE') &&
+      expected === actual.replace(/^ +WHERE .*/gm, (clause) => clause.replace(/'(?:[^']|'')*'/g, withoutEscapes)),
   },
   {
     reason: "Cassandra's graph misses a nearer row, until it is flushed",

@@ -28,6 +28,17 @@ export interface RowSink {
   takeRun?(cursor: RowCursor): number;
 }
 
+/** Ends the scan after this many rows. */
+export function firstRows(page: RowSink, count: number): RowSink {
+  return {
+    get rowsWanted() {
+      return page.rowsWanted;
+    },
+    startPartition: (partition, remaining) => page.startPartition(partition, remaining),
+    offer: (row) => (count-- > 0 ? page.offer(row) : 'stop'),
+  };
+}
+
 /** Counts the rows that pass the filters against a query's limits, and remembers where the page ends. */
 export class Page implements RowSink {
   private readonly capacity: number;

@@ -11,7 +11,7 @@ import { NO_LIMIT } from '../limits.ts';
 import type { Query } from '../query.ts';
 import { ResultRows } from '../result-rows.ts';
 import { describeRead } from './describe-read.ts';
-import { Page, type PageLimits } from './page.ts';
+import { firstRows, Page, type PageLimits } from './page.ts';
 import { type PagingState, decodePagingState, encodePagingState } from './paging-state.ts';
 import { ReadMeter } from './read-meter.ts';
 import { PartitionRoute, RangeRoute, type Route } from './route.ts';
@@ -55,7 +55,10 @@ export function* readPage(
     const rows = Math.min(limits.pageSize, limits.remaining);
     return describeRead(query, { rows, perPartition: limits.perPartition }, partition, execution);
   });
-  const sink = withSecondFilter(page, query, filter, limits, execution);
+  const sink =
+    isPaged && filter?.cannotResume
+      ? firstRows(page, state ? 0 : execution.pageSize)
+      : withSecondFilter(page, query, filter, limits, execution);
   const scan = route && new Scan(where, route, filter, workspace.cursor, sink, meter, state);
   if (scan) yield* scan.run(execution);
   meter.settle();

@@ -1,3 +1,4 @@
+import { EMPTY } from '../../bytes/buffers.ts';
 import { Reader, TruncatedInputError } from '../../bytes/reader.ts';
 import { invalid } from '../../errors.ts';
 import { MalformedValueError, type CollectionType, type CqlType, type TypeBehaviour } from '../cql-type.ts';
@@ -35,10 +36,10 @@ export function collectionBehaviour(kind: Kind, types: readonly CqlType[], multi
   };
 }
 
-/** A selected list such as `[a, b]` can hold a null, on which Cassandra fails. */
+/** A selected list such as `[a, b]` can hold a null, on which Cassandra fails unless it is a decimal. */
 const elementJson: typeof partJson = (type, element) => {
-  if (!element) throw invalid('A list that holds a null has no JSON form');
-  return type.toJson(element);
+  if (!element && type.cql !== 'decimal') throw invalid('A list that holds a null has no JSON form');
+  return type.toJson(element ?? EMPTY);
 };
 
 /** JSON keys are strings, so any other key becomes the string of its JSON. */
