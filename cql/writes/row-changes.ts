@@ -43,9 +43,7 @@ export function bindReach(write: Write, execution: Execution): Reach | undefined
     return rows.length > 0 ? { kind: 'rows', rows } : undefined;
   }
   const slices = addressing.bindSlices(execution);
-  if (slices.length === 0) return undefined;
-  if (!write.deletesRows) throw invalid('Range deletions are not supported for specific columns');
-  return { kind: 'slices', slices };
+  return slices.length > 0 ? { kind: 'slices', slices } : undefined;
 }
 
 /** The entries that change one row, and its partition's static row if the write sets any of that. */
@@ -79,6 +77,7 @@ export function changePartition(write: Write, edit: Edit, change: PartitionChang
     case 'partition':
       return into.addTombstone(keys, partition, { ...partitionSpan(partition), deletion });
     case 'slices':
+      if (!write.deletesRows) throw invalid('Range deletions are not supported for specific columns');
       for (const slice of reach.slices)
         into.addTombstone(keys, partition, { ...sliceSpan(partition, slice), deletion });
       return;

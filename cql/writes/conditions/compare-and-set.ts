@@ -34,18 +34,23 @@ export function compareAndSet(
   );
 }
 
+interface Change extends BoundWrite {
+  readonly reach: Reach;
+}
+
 class ConditionalWrite implements CompareAndSet {
   readonly keys: TableKeys;
   readonly writes: readonly Write[];
   readonly partition: Buffer;
   readonly read: ReadCommand;
-  private readonly reaches: (Reach | undefined)[] = [];
+  /** Those of slices come last, as in Cassandra, which shows in the fault that is reported. */
+  private readonly changes: readonly Change[];
   private readonly checks: readonly RowCheck[];
   /** What the latest round saw. */
   private seen: StoredRows = new Map();
 
   constructor(
-    private readonly parts: readonly BoundWrite[],
+    parts: readonly BoundWrite[],
     private readonly settings: CqlSettings,
     private readonly execution: Execution,
   ) {
@@ -53,6 +58,7 @@ class ConditionalWrite implements CompareAndSet {
     this.keys = this.writes[0].addressing.keys;
     this.partition = onePartition(parts[0]);
     const checks = new RowChecks();
+    const changes: Change[] = [];
     for (const part of parts) {
       if (part !== parts[0] && !onePartition(part).equals(this.partition)) {
         throw invalid('Batch with conditions cannot span multiple partitions');
@@ -60,9 +66,10 @@ class ConditionalWrite implements CompareAndSet {
       const { write } = part;
       if (write.addressing.clusteringHasIn) throw inNotSupported('clustering key columns', write);
       const reach = bindReach(write, part.execution);
-      this.reaches.push(reach);
+      if (reach) changes.push({ ...part, reach });
       if (write.conditions) checks.add(write.conditions, this.suffixOf(reach), part.execution);
     }
+    this.changes = changes.sort((a, b) => Number(a.reach.kind === 'slices') - Number(b.reach.kind === 'slices'));
     this.checks = checks.sorted();
     this.read = readCommand(this.keys.table, this.partition, this.checks);
   }
@@ -77,14 +84,12 @@ class ConditionalWrite implements CompareAndSet {
       return undefined;
     const mutations = new Mutations(this.settings.max_mutation_size);
     const listPaths = new ListPaths(sources, ballot);
-    this.parts.forEach(({ write, execution }, at) => {
-      const reach = this.reaches[at];
-      if (!reach) return;
+    for (const { write, execution, reach } of this.changes) {
       const edit = beginEdit(execution, write.time.at(execution, ballot), listPaths);
       // As in Cassandra, a batch that deletes a partition or a slice keeps what it also writes there.
       const deletion = deletionOf(edit, timestampBefore(ballot));
       changePartition(write, edit, { partition, reach, stored, deletion }, mutations);
-    });
+    }
     // A statement with a condition always names something to change.
     return mutations.finish()[0].mutation;
   }
