@@ -147,9 +147,6 @@ class PlannedWhere implements Where {
     if (this.isKeyRange || !this.usesIndex) return false;
     const serving = servingIndexes(conditions, this.clause.indexes);
     const indexes = conditions.flatMap((condition) => indexFor(condition, serving) ?? []);
-    return (
-      indexes.length > 0 &&
-      indexes.every(({ kind, column }) => kind === 'secondary' && column.kind === 'static')
-    );
+    return indexes.length > 0 && indexes.every(({ kind, column }) => kind === 'secondary' && column.kind === 'static');
   }
 }

@@ -1,10 +1,10 @@
 // Runs a script on two servers in step, and finds where they answer differently.
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Step } from '../conformance/script.ts';
 import { Session } from '../conformance/session.ts';
 import { agrees } from '../conformance/show-answer.ts';
 import type { Address } from '../support/wire-client.ts';
-import { knownReason } from './known.ts';
+import { awaitBuilds, createsIndex, newIndexesAgree } from './builds.ts';
+import { BY_INDEX_HISTORY, knownReason } from './known.ts';
 
 export interface Mismatch {
   readonly step: Step;
@@ -31,24 +31,6 @@ const TIMEOUT = /^error 0x1[12]00 /m;
 const isRefusal = (answer: string) => /^error /m.test(answer);
 const changesNothing = (answer: string) => /^(error (?!WriteFailure)|false\b)/m.test(answer);
 
-/** For each kind of thing that is built in the background: a query that counts them, and one that counts those built. */
-const BUILDS = [
-  [`system_schema.indexes WHERE keyspace_name`, `system."IndexInfo" WHERE table_name`],
-  [`system_schema.views WHERE keyspace_name`, `system.built_views WHERE keyspace_name`],
-];
-
-/** Cassandra refuses queries on an index until it is built, even if the table is empty. */
-async function awaitBuilds(session: Session): Promise<void> {
-  const count = async (source: string) =>
-    (await session.ask({ cql: `SELECT count(*) FROM ${source} = 'cases'` })).split('\n')[1];
-  for (const [all, built] of BUILDS) {
-    for (let tries = 1; (await count(all)) !== (await count(built)); tries++) {
-      if (tries === 1000) throw new Error(`${built} does not come to list everything`);
-      await sleep(Math.min(5 * tries, 200));
-    }
-  }
-}
-
 /** Stops once the servers' data may differ, since every later mismatch could follow from that. */
 export async function compare(
   reference: Address,
@@ -58,18 +40,28 @@ export async function compare(
 ): Promise<Outcome> {
   const sessions = await Promise.all([Session.open(reference, title), Session.open(subject, title)]);
   const outcome = { statements: 0, refused: 0, mismatches: [] as Mismatch[], known: [] as string[] };
+  /** The steps that made the reference's data what it is. */
+  const history: Step[] = [];
+  const agreesOnNewIndexes = async (step: Step, actual: string) =>
+    / WHERE | ANN OF /.test(step.cql) &&
+    isRead(step) &&
+    history.some(createsIndex) &&
+    (await newIndexesAgree(reference, title, history, step, actual));
   try {
     for (const step of steps) {
       const [expected, actual] = await Promise.all(sessions.map((session) => session.ask(step)));
       // Such a write may or may not have happened.
       if (TIMEOUT.test(expected)) return { ...outcome, timedOut: true };
-      if (/^CREATE (CUSTOM INDEX|INDEX|MATERIALIZED)/.test(step.cql)) await Promise.all(sessions.map(awaitBuilds));
+      if (createsIndex(step) || step.cql.startsWith('CREATE MATERIALIZED'))
+        await Promise.all(sessions.map(awaitBuilds));
       outcome.statements++;
       if (isRefusal(expected)) outcome.refused++;
+      else if (!isRead(step) || step.sleep) history.push(step);
       if (agrees(expected, actual)) continue;
       const definitions = steps.slice(0, outcome.statements).filter(isDefinition);
       const reason = knownReason({ step, expected, actual, definitions });
       if (reason) outcome.known.push(reason);
+      else if (await agreesOnNewIndexes(step, actual)) outcome.known.push(BY_INDEX_HISTORY);
       else outcome.mismatches.push({ step, expected, actual, exception: sessions[0].exception });
       if (!isRead(step) && !(changesNothing(expected) && changesNothing(actual))) break;
     }

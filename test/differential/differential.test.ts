@@ -16,8 +16,8 @@ test('flushes, compactions and short cuts change no answer to random scripts', a
   await using plain = await startServer();
   await using tuned = await startServer({ set: { memtable_heap_space: '2KiB', row_short_cut_enabled: false } });
   for (let seed = 1; seed <= 10; seed++) {
-    const { statements, refused, mismatches } = await compare(plain, tuned, 'tuning', scriptOf(seed));
-    expect(mismatches, `seed ${seed}`).toEqual([]);
+    const { statements, refused, mismatches, known } = await compare(plain, tuned, 'tuning', scriptOf(seed));
+    expect([...mismatches, ...known], `seed ${seed}`).toEqual([]);
     expect(refused).toBeLessThan(statements * 0.6);
   }
 });

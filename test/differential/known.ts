@@ -137,10 +137,22 @@ const KNOWN: KnownDifference[] = [
       failsToWrite(expected) && /^error Invalid: Index \w+ cannot compare a vector /m.test(actual),
   },
   {
-    reason: "Cassandra drops the escape of a quote in a view's WHERE clause, and describes it as CQL that it cannot parse",
+    reason:
+      "Cassandra drops the escape of a quote in a view's WHERE clause, and describes it as CQL that it cannot parse",
     explains: ({ step, expected, actual }) =>
       step.cql.startsWith('DESCRIBE') &&
       expected === actual.replace(/^ +WHERE .*/gm, (clause) => clause.replace(/'(?:[^']|'')*'/g, withoutEscapes)),
+  },
+  {
+    reason: 'Cassandra takes a negative count for a DESC collection, and stores it as a second empty one',
+    explains: ({ step, actual, definitions }) =>
+      /\b0x[89a-f]\w{7}\b/.test(step.bind ?? '') &&
+      lastLine(actual).startsWith('error Invalid: The data cannot be deserialized as a ') &&
+      definitions.some(({ cql }) =>
+        [...cql.matchAll(/("[^"]*"|\w+) frozen<(?:list|set|map)</g)].some(
+          ([, name]) => step.cql.includes(name) && definitions.some((other) => other.cql.includes(`${name} DESC`)),
+        ),
+      ),
   },
   {
     reason: "Cassandra's graph misses a nearer row, until it is flushed",
@@ -151,6 +163,9 @@ const KNOWN: KnownDifference[] = [
     },
   },
 ];
+
+/** No pattern tells these: Cassandra is asked again, case by case. */
+export const BY_INDEX_HISTORY = "Cassandra gives tscql's answer once it has compacted and built its indexes anew";
 
 export function knownReason(mismatch: Case): string | undefined {
   return KNOWN.find((known) => known.explains(mismatch))?.reason;
