@@ -104,7 +104,6 @@ export class Store {
       const table = this.catalog.table(mutation.table);
       this.flusher.active.apply(table, mutation);
       table.writes++;
-      table.writtenBytes += mutation.rows.length;
       if (table.options.durableWrites) this.log.append(table.logId, mutation);
       else this.hasUnlogged = true;
     }

@@ -2,6 +2,7 @@ import type { Choice } from '../compaction/strategies.ts';
 import { removeQuietly } from '../disk/disk.ts';
 import { StorageError } from '../errors.ts';
 import type { KeyRange } from '../model/fragment.ts';
+import type { Cancel } from '../scheduler.ts';
 import type { StoredFile, TableData } from '../table-data.ts';
 import { nowSeconds, type BackgroundContext } from './context.ts';
 import type { CompactionJob, Outcome } from './job.ts';
@@ -16,6 +17,7 @@ export class Compaction {
   /** Purging consults these, so they are held even if another compaction replaces them meanwhile. */
   private readonly outside: readonly StoredFile[];
   private readonly jobNumber: number;
+  private endPacing: Cancel | undefined;
 
   constructor(
     private readonly context: BackgroundContext,
@@ -46,9 +48,9 @@ export class Compaction {
       keep: asked?.keep,
     };
     context.catalog.hold(this.outside);
-    const endPacing = asked ? undefined : paceCompaction(context, job.number);
+    if (!asked) this.endPacing = paceCompaction(context, job.number);
     context.runner.run(job, (outcome) => {
-      endPacing?.();
+      this.endPacing?.();
       let failure: Error | undefined;
       try {
         this.finish(outcome);
@@ -57,6 +59,12 @@ export class Compaction {
       }
       done(failure);
     });
+  }
+
+  /** Runs the rest at full speed. */
+  hurry(): void {
+    this.endPacing?.();
+    this.context.runner.pace(this.jobNumber, 0);
   }
 
   cancel(): void {

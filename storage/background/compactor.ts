@@ -72,6 +72,7 @@ export class Compactor {
   /** Merges all of a table's SSTables, once nothing else is running. */
   compactAll(major: Major): void {
     this.majors.push(major);
+    for (const compaction of this.running) compaction.hurry();
     this.advance();
   }
 

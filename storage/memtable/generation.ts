@@ -24,7 +24,10 @@ export class Generation {
   }
 
   apply(table: TableData, fragment: Fragment): void {
-    (table.active ?? this.begin(table)).apply(fragment);
+    const memtable = table.active ?? this.begin(table);
+    const before = memtable.dataBytes;
+    memtable.apply(fragment);
+    table.writtenBytes += memtable.dataBytes - before;
   }
 
   freeze(nextSegment: number): void {

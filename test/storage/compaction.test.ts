@@ -6,6 +6,7 @@ import {
   mutationOf,
   partitionDeletion,
   partitionOf,
+  rangeDeletion,
   readBatches,
   readRows,
   rowDeletion,
@@ -217,6 +218,28 @@ describe('a long compaction', () => {
       return rig.write(mutationOf([4, 5, 6, 7].map(largeRow)));
     });
     expect(rig.store.stats('t').sstables).toBe(1);
+  });
+
+  test('does not give way while range deletions are coming in', async () => {
+    const largeDeletion = rangeDeletion(keyOf(2, 0) + 'x'.repeat(300_000), endOf(2), 1);
+    const rig = await begun((rig) => {
+      readHard(rig);
+      return rig.write(mutationOf([largeDeletion]));
+    });
+    expect(rig.store.stats('t').sstables).toBe(1);
+  });
+
+  test('stops giving way when one that was asked for waits behind it', async () => {
+    const rig = await begun(readHard);
+    const asked = rig.store.compact('t');
+    for (let second = 0; second < 2; second++) {
+      await new Promise(setImmediate);
+      readHard(rig);
+      rig.scheduler.advance(1);
+      rig.scheduler.run();
+    }
+    expect(rig.store.status().compactions).toMatchObject({ running: [], completed: 2 });
+    await asked;
   });
 });
 
