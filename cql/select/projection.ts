@@ -17,10 +17,8 @@ export interface Output {
 export class Projection {
   readonly columns: readonly ColumnSpec[];
   readonly aggregates: readonly AggregateCall[];
-  /** If it shows columns unchanged, and nothing else. */
+  /** If it shows columns unchanged and nothing else, so that no row can make it fail. */
   readonly copier: RunCopier | undefined;
-  /** Whether it only shows columns, so that no row can make it fail. */
-  readonly isPlain: boolean;
   private readonly checks: Scope['checks'];
   private readonly selectors: readonly Selector[];
   /** By output, the column that it shows unchanged. */
@@ -36,7 +34,6 @@ export class Projection {
     this.sources = outputs.map(({ selector }) => selector.column);
     const { sources } = this;
     this.copier = !json && sources.every((column) => column !== undefined) ? new RunCopier(sources) : undefined;
-    this.isPlain = !json && this.sources.every((column) => column !== undefined);
     this.jsonLabels = json ? outputs.map(({ name }) => `${jsonName(name)}: `) : undefined;
     this.columns = json
       ? [resultColumn(table, '[json]', natives.text)]

@@ -128,7 +128,7 @@ function pageLimits(
   // Each partition is in order already, so no more than LIMIT of its rows can be among the first of a sorted result.
   if (order.sortColumns.length > 0) {
     // A selector that fails on one of the others fails the query all the same.
-    const most = projection.isPlain ? Math.min(perPartition, limit) : perPartition;
+    const most = projection.copier ? Math.min(perPartition, limit) : perPartition;
     return { pageSize: Infinity, remaining: NO_LIMIT, perPartition: most, distinct };
   }
   // Cassandra answers DISTINCT with GROUP BY in one page. It also misses the end of a group that is a whole named
