@@ -37,30 +37,31 @@ export function prepareConstant(node: Constant, { name, type }: Receiver): Term 
     throw invalid(`Invalid ${node.form.toUpperCase()} constant (${node.text}) for "${name}" of type ${type.cql}`);
   }
   if (type === natives.timestamp && node.text.toLowerCase() === 'now') return NOW;
+  const flaws: Flaws = [];
   try {
-    return new ConstantTerm(node.form === 'hex' ? parseHex(node.text.slice(2), type) : parse(node.text, type));
+    const value = node.form === 'hex' ? parseHex(node.text.slice(2), type, flaws) : parse(node.text, type, flaws);
+    if (flaws.length === 0) return new ConstantTerm(value);
   } catch (error) {
-    if (!(error instanceof UncheckedBytesError)) throw asInvalid(error);
-    return {
-      constant: undefined,
-      bind() {
-        throw invalid(error.message);
-      },
-    };
+    throw asInvalid(error);
   }
+  return {
+    constant: undefined,
+    bind() {
+      throw invalid(flaws[0]);
+    },
+  };
 }
 
-/** Cassandra lets such bytes by, so any other fault of the statement comes before this one. */
-class UncheckedBytesError extends Error {}
+/** Of bytes that Cassandra lets by, so that any other fault of the statement comes before them. */
+type Flaws = string[];
 
-function parseHex(digits: string, type: CqlType): Buffer {
+function parseHex(digits: string, type: CqlType, flaws: Flaws): Buffer {
   const bytes = natives.blob.parse(digits);
   try {
     type.validate(bytes);
   } catch (error) {
-    throw error instanceof MalformedValueError && !(type.kind === 'native' && type.className)
-      ? new UncheckedBytesError(error.message)
-      : error;
+    if (!(error instanceof MalformedValueError) || (type.kind === 'native' && type.className)) throw error;
+    flaws.push(error.message);
   }
   return bytes;
 }
@@ -101,19 +102,19 @@ function suits({ form }: Constant, type: CqlType): boolean {
   return (type.className !== undefined && type.name !== 'timeuuid') || SUITED[form].includes(type.name);
 }
 
-function parse(text: string, type: CqlType): Buffer {
+function parse(text: string, type: CqlType, flaws: Flaws): Buffer {
   if (type.kind === 'native') return type.parse(text);
-  return type.kind === 'tuple' || type.kind === 'user' ? parseTuple(text, type) : parseHex(text, type);
+  return type.kind === 'tuple' || type.kind === 'user' ? parseTuple(text, type, flaws) : parseHex(text, type, flaws);
 }
 
 /** Cassandra reads any constant as a tuple: its fields lie between colons, `@` is null, and a collection is in hex. */
-function parseTuple(text: string, type: TupleType | UserType): Buffer {
+function parseTuple(text: string, type: TupleType | UserType, flaws: Flaws): Buffer {
   const fields = text.split(/(?<!\\):/);
   if (fields.length > type.fields.length) {
     const counts = `expects ${type.fields.length} but got ${fields.length}`;
     throw invalid(`Invalid tuple literal: too many elements. Type ${type.cql} ${counts}`);
   }
   return packFields(
-    fields.map((field, at) => (field === '@' ? null : parse(field.replace(/\\([:@])/g, '$1'), type.fields[at]))),
+    fields.map((field, at) => (field === '@' ? null : parse(field.replace(/\\([:@])/g, '$1'), type.fields[at], flaws))),
   );
 }

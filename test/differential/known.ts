@@ -155,6 +155,18 @@ const KNOWN: KnownDifference[] = [
       ),
   },
   {
+    reason: "Cassandra's SAI on a map's entries fails on a field that their user type gained after the index was made",
+    explains: ({ step, expected, actual, definitions }) =>
+      failsToWrite(expected) &&
+      !/^error/m.test(actual) &&
+      definitions.some(({ cql }, at) => {
+        const column = /\(entries\((.*)\)\) USING 'sai'/.exec(cql)?.[1];
+        const isAltered = definitions.slice(at).some((later) => later.cql.startsWith('ALTER TYPE'));
+        const holdsUserType = new RegExp(`[( ]${column} map<[^(]*?\\bu\\d>`);
+        return column && isAltered && step.cql.includes(column.replaceAll('"', '')) && definitions.some((one) => holdsUserType.test(one.cql));
+      }),
+  },
+  {
     reason: "Cassandra's graph misses a nearer row, until it is flushed",
     explains({ step, expected, actual, definitions }) {
       const target = /FROM near ORDER BY v ANN OF (\[.*\])/.exec(step.cql)?.[1];
