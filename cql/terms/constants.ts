@@ -109,7 +109,7 @@ function parse(text: string, type: CqlType, flaws: Flaws): Buffer {
 
 /** Cassandra reads any constant as a tuple: its fields lie between colons, `@` is null, and a collection is in hex. */
 function parseTuple(text: string, type: TupleType | UserType, flaws: Flaws): Buffer {
-  const fields = text.split(/(?<!\\):/);
+  const fields = text === '' ? [] : text.split(/(?<!\\):/);
   if (fields.length > type.fields.length) {
     const counts = `expects ${type.fields.length} but got ${fields.length}`;
     throw invalid(`Invalid tuple literal: too many elements. Type ${type.cql} ${counts}`);
