@@ -15,6 +15,8 @@ export interface Signature {
   readonly name: string;
   readonly parameters: readonly CqlType[];
   readonly returns: CqlType;
+  /** Which parameters stand for DESC columns, as those of `token` can in a view. */
+  readonly descending?: readonly boolean[];
 }
 
 export interface ScalarFunction extends Signature {

@@ -35,9 +35,10 @@ export function argumentReceiver(
   site: Pick<CallSite, 'keyspace' | 'table'>,
   callee: CqlFunction,
   index: number,
-): ColumnSpec {
+): ColumnSpec & Pick<CallSite, 'isDescending'> {
   const name = `arg${index}(${fullName(callee).toLowerCase()})`;
-  return { keyspace: site.keyspace, table: site.table, name, type: callee.parameters[index] };
+  const spec = { keyspace: site.keyspace, table: site.table, name, type: callee.parameters[index] };
+  return callee.descending?.[index] ? { ...spec, isDescending: true } : spec;
 }
 
 function checkArguments(callee: CqlFunction, args: readonly Argument[], site: CallSite): void {

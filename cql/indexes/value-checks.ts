@@ -1,6 +1,9 @@
 // Values that an index refuses. They are checked before a write goes to any replica.
 import { invalid } from '../../protocol/errors.ts';
 import { Entries } from '../../storage/model/entries.ts';
+import { type Cell, isCollection, type Row } from '../../storage/model/row.ts';
+import { KeyReader } from '../keys/key-reader.ts';
+import type { TableKeys } from '../keys/table-keys.ts';
 import type { Index, Table } from '../schema/table.ts';
 import { floatsOf } from './closeness.ts';
 import { indexedValuesOf } from './elements.ts';
@@ -10,21 +13,34 @@ import { similarityNameOf } from './options.ts';
 export const MAX_SECONDARY_VALUE_BYTES = 0xffff;
 
 /** `rows` are the encoded entries of a write. */
-export function checkIndexedValues(table: Table, rows: Buffer): void {
+export function checkIndexedValues(keys: TableKeys, rows: Buffer): void {
+  const { table } = keys;
   if (table.indexes.length === 0) return;
   const checked = table.indexes.filter(
-    (index) => index.column.position < 0 && (isVectorIndex(index) || mayHoldTooMuch(index, rows)),
+    (index) => isVectorIndex(index) || (index.column.position < 0 && mayHoldTooMuch(index, rows)),
   );
   if (checked.length === 0) return;
   for (const entries = new Entries(rows); entries.next();) {
     const row = entries.row();
     for (const index of checked) {
-      for (const { value } of indexedValuesOf(index, row)) {
-        if (index.kind === 'secondary') checkSize(table, index, value);
-        else if (value.length > 0) checkVector(index, value);
-      }
+      if (index.column.position >= 0) checkKeyVector(keys, index, entries.key(), row);
+      else
+        for (const { value } of indexedValuesOf(index, row)) {
+          if (index.kind === 'secondary') checkSize(table, index, value);
+          else if (value.length > 0) checkVector(index, value);
+        }
     }
   }
+}
+
+/** Only a write that leaves something live in the row is indexed. */
+function checkKeyVector(keys: TableKeys, index: Index, key: Buffer, { liveness, columns }: Row): void {
+  const cells = columns.flatMap((data): readonly Cell[] => (data ? (isCollection(data) ? data.elements : [data]) : []));
+  if (!liveness && cells.every(({ value }) => value === null)) return;
+  const reader = new KeyReader(keys);
+  reader.moveToKey(key);
+  const vector = reader.value(index.column);
+  if (vector?.length) checkVector(index, vector);
 }
 
 export function checkVector(index: Index, vector: Buffer): void {

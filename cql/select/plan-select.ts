@@ -37,9 +37,11 @@ export function planSelect(statement: Select, context: PlanContext): Plan {
     throw invalid('Only literals can select the elements whose write time or TTL is asked for');
   }
 
+  const selectsStatics = columns.some(isStatic);
   return new SelectPlan({
     projection,
     selectedColumns: scope.columns,
+    selectsStatics,
     distinct,
     where,
     grouping,
@@ -49,7 +51,7 @@ export function planSelect(statement: Select, context: PlanContext): Plan {
     perPartitionLimit: prepareLimit(statement.perPartitionLimit, '[per_partition_limit]', table, context),
     // Unless clustering columns are restricted, a static row can be a result row even if none of it is selected.
     needsStatics:
-      table.hasStatics && (!where.restrictsClustering || columns.some(isStatic) || where.filterColumns.some(isStatic)),
+      table.hasStatics && (!where.restrictsClustering || selectsStatics || where.filterColumns.some(isStatic)),
     settings: context.settings,
     relations: statement.where,
     variables: context.variables,

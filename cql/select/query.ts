@@ -14,6 +14,7 @@ export interface Query {
   readonly projection: Projection;
   /** Every column that the select list mentions; empty for `*`. */
   readonly selectedColumns: readonly Column[];
+  readonly selectsStatics: boolean;
   readonly distinct: boolean;
   readonly where: Where;
   /** Undefined unless it has GROUP BY or an aggregate. */

@@ -72,6 +72,8 @@ export function exactTypeFit(type: CqlType, receiver: CqlType): Fit {
 
 export function termFit(node: TermNode, receiver: Receiver, context: PlanContext): Fit {
   const { type } = receiver;
+  // To Cassandra, a DESC column has a type of its own, which these literals do not look through.
+  if (receiver.isDescending && ['list', 'set', 'user'].includes(node.kind)) return Fit.None;
   switch (node.kind) {
     case 'constant':
       return constantFit(node, type);

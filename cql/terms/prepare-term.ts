@@ -14,7 +14,7 @@ import { exactTypeFit, isParenthesis, resolveCall, resultFit, termFit } from './
 import { prepareList, prepareMap, prepareSet, prepareTuple, prepareUser } from './composites.ts';
 import { prepareConstant } from './constants.ts';
 import { prepareMarker } from './markers.ts';
-import type { Receiver } from './receiver.ts';
+import { derivedReceiver, type Receiver } from './receiver.ts';
 import { asCall, hintText, termText, type CallLike } from './term-text.ts';
 import { NULL_TERM, type Term } from './term.ts';
 
@@ -50,7 +50,7 @@ export function prepareTerm(node: TermNode, receiver: Receiver, context: PlanCon
 function prepareHinted(node: TypeHint, receiver: Receiver, context: PlanContext): Term {
   const type = resolveType(node.type, context.schema, receiver.keyspace);
   const written = hintText(node.type, receiver.keyspace);
-  if (termFit(node.operand, { ...receiver, type }, context) === Fit.None) {
+  if (termFit(node.operand, derivedReceiver(receiver, receiver.name, type), context) === Fit.None) {
     throw invalid(`Cannot cast value ${termText(node.operand)} to type ${written}`);
   }
   if (exactTypeFit(type, receiver.type) === Fit.None) {
@@ -79,7 +79,11 @@ function prepareCall(node: CallLike, receiver: Receiver, context: PlanContext): 
         if (value === UNSET) throw invalid(`Invalid unset value for argument in call to function ${callee.name}`);
         return value;
       });
-      return callee.call(values, execution);
+      const result = callee.call(values, execution);
+      if (result?.length && callee.returns.cql === 'timeuuid' && result[6] >> 4 !== 1) {
+        throw invalid(`The time given to ${callee.name} is outside the range of a timeuuid`);
+      }
+      return result;
     },
   };
 }

@@ -32,7 +32,7 @@ export class Mutations {
   constructor(private readonly maxMutationBytes: number) {}
 
   addRows(keys: TableKeys, partition: Buffer, entries: Buffer): void {
-    checkIndexedValues(keys.table, entries);
+    checkIndexedValues(keys, entries);
     const pending = this.pending(keys, partition);
     pending.chunks.push(entries);
     this.count(pending, entries.length);

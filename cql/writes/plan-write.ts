@@ -58,7 +58,7 @@ export class WritePlan implements Plan {
     const maxBytes = this.settings.max_mutation_size;
     if (rows.length > maxBytes) throw oversized(write.addressing.keys, partition, rows.length, maxBytes);
     const mutation = { table: write.table.id, partition, rows, tombstones: NO_TOMBSTONES };
-    checkIndexedValues(write.table, rows);
+    checkIndexedValues(write.addressing.keys, rows);
     const type = write.table.isCounter ? 'COUNTER' : 'SIMPLE';
     return andThen(execution.coordinator.write([mutation], type, execution), voidResult);
   }

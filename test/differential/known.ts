@@ -163,7 +163,12 @@ const KNOWN: KnownDifference[] = [
         const column = /\(entries\((.*)\)\) USING 'sai'/.exec(cql)?.[1];
         const isAltered = definitions.slice(at).some((later) => later.cql.startsWith('ALTER TYPE'));
         const holdsUserType = new RegExp(`[( ]${column} map<[^(]*?\\bu\\d>`);
-        return column && isAltered && step.cql.includes(column.replaceAll('"', '')) && definitions.some((one) => holdsUserType.test(one.cql));
+        return (
+          column &&
+          isAltered &&
+          step.cql.includes(column.replaceAll('"', '')) &&
+          definitions.some((one) => holdsUserType.test(one.cql))
+        );
       }),
   },
   {

@@ -23,6 +23,16 @@ function convert(from: NumericType, to: NumericType, value: Buffer): Buffer {
   return to.make(from.type === natives.float ? doubleToDecimal(from.asFloat(value), floatText) : from.asDecimal(value));
 }
 
+function textCast(name: string, from: NativeType, target: NativeType): ScalarFunction {
+  const cast = scalar(name, [from], target, ([value]) => textValue(from.toText(value)));
+  if (from !== natives.date && from !== natives.time) return cast;
+  // These are empty only where an int or a bigint stands for them.
+  return {
+    ...cast,
+    call: (values, context) => (values[0]?.length === 0 ? textValue('null') : cast.call(values, context)),
+  };
+}
+
 function textCasts(target: NativeType): NativeEntry {
   const { ascii, boolean, date, inet, time, timestamp, timeuuid, uuid } = natives;
   const sources = [
@@ -37,9 +47,7 @@ function textCasts(target: NativeType): NativeEntry {
     uuid,
   ];
   return castsTo(target, (name) =>
-    sources
-      .filter((from) => from !== target)
-      .map((from) => scalar(name, [from], target, ([value]) => textValue(from.toText(value)))),
+    sources.filter((from) => from !== target).map((from) => textCast(name, from, target)),
   );
 }
 

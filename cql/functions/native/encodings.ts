@@ -1,6 +1,6 @@
 // Functions between a value and another form of it: its bytes, its JSON, its token.
 import { invalid } from '../../../protocol/errors.ts';
-import { MalformedValueError, type CqlType, type NativeType } from '../../../protocol/types/cql-type.ts';
+import { MalformedValueError, type CqlType, type NativeType, type Value } from '../../../protocol/types/cql-type.ts';
 import { valueFromJson } from '../../../protocol/types/json/from-json.ts';
 import { JsonSyntaxError, parseJson } from '../../../protocol/types/json/parse-json.ts';
 import { natives } from '../../../protocol/types/natives.ts';
@@ -43,6 +43,13 @@ function checkResult(name: string, returns: CqlType, result: Buffer): void {
   }
 }
 
+function jsonOf(type: CqlType, value: Value): string {
+  // These are empty only where an int or a bigint stands for them.
+  if (value?.length === 0 && type === natives.date) return '""';
+  if (value?.length === 0 && type === natives.time) return '"null"';
+  return isPresent(type, value) ? type.toJson(value) : 'null';
+}
+
 function fromJson(name: string, returns: CqlType | undefined): ScalarFunction {
   if (!returns) throw invalid(`${name}() cannot be used in the selection clause of a SELECT statement`);
   const callee = scalar(name, [natives.text], returns, ([value]) => {
@@ -69,11 +76,10 @@ const token: NativeEntry = {
     if (!key) throw invalid(`No receiver table has been specified for function system.${name}`);
     const { partitioner } = schema;
     const parameters = key.map((column) => column.type);
-    return [
-      nullable(name, parameters, partitioner.tokenType, (values) =>
-        values.every((value) => value !== null) ? partitioner.tokenOf(packPartitionKey(values)) : null,
-      ),
-    ];
+    const callee = nullable(name, parameters, partitioner.tokenType, (values) =>
+      values.every((value) => value !== null) ? partitioner.tokenOf(packPartitionKey(values)) : null,
+    );
+    return [{ ...callee, descending: key.map((column) => column.descending) }];
   },
 };
 
@@ -82,7 +88,7 @@ export const ENCODINGS: readonly NativeEntry[] = [
     .filter(([, type]) => type !== natives.blob)
     .flatMap(blobConversions),
   generic(withOldName('to_json'), [ANY], (name, [type]) =>
-    nullable(name, [type], natives.text, ([value]) => textValue(isPresent(type, value) ? type.toJson(value) : 'null')),
+    nullable(name, [type], natives.text, ([value]) => textValue(jsonOf(type, value))),
   ),
   generic(withOldName('from_json'), [oneOf([natives.text])], (name, _, { expected }) => fromJson(name, expected)),
   token,

@@ -22,8 +22,8 @@ export const TIMESTAMP: InstantType = { type: natives.timestamp, millisOf: readB
 export const DATE: InstantType = {
   type: natives.date,
   millisOf: (value) => joinMillis(readDate(value), 0),
-  // Cassandra rounds towards 1970, so the hours before it fall on the day after their own.
-  make: (millis) => dateValue(Number(millis / BigInt(DAY_MILLIS))),
+  // Cassandra rounds down to a second and then towards 1970, so the hours before that fall on the day after their own.
+  make: (millis) => dateValue(Number((millis < 0n ? millis - 999n : millis) / 1000n / BigInt(DAY_MILLIS / 1000))),
 };
 
 /** A UUID counts tenths of a microsecond from the start of the Gregorian calendar. */
@@ -31,7 +31,8 @@ const UUID_EPOCH_MILLIS = -12_219_292_800_000n;
 const TICKS_PER_MILLI = 10_000n;
 
 export function uuidTicks(value: Buffer): bigint {
-  const high = ((value.readUInt16BE(6) & 0x0fff) << 16) | value.readUInt16BE(4);
+  // Only the bit of version 1 is cleared, so that what `timeUuid` spills comes back.
+  const high = ((value.readUInt16BE(6) & ~0x1000) << 16) | value.readUInt16BE(4);
   return (BigInt(high) << 32n) | BigInt(value.readUInt32BE());
 }
 
@@ -50,7 +51,8 @@ function timeUuid(millis: bigint, extraTicks: bigint, tailByte: number): Buffer 
   const value = Buffer.alloc(16, tailByte);
   value.writeUInt32BE(ticks.readUInt32BE(4));
   value.writeUInt16BE(ticks.readUInt16BE(2), 4);
-  value.writeUInt16BE((ticks.readUInt16BE() & 0x0fff) | 0x1000, 6);
+  // As in Cassandra, a time that is out of range spills into the version.
+  value.writeUInt16BE(ticks.readUInt16BE() | 0x1000, 6);
   return value;
 }
 

@@ -1,6 +1,7 @@
 // How a native function is declared.
 import { invalid } from '../../../protocol/errors.ts';
 import { MalformedValueError, type CqlType, type Value } from '../../../protocol/types/cql-type.ts';
+import { natives } from '../../../protocol/types/natives.ts';
 import type { Argument } from '../argument.ts';
 import type { CallContext, CqlFunction, ScalarFunction } from '../function.ts';
 import { instantiate, type CallSite, type GenericFunction, type Parameter } from '../generic.ts';
@@ -63,7 +64,13 @@ export function scalar(
   returns: CqlType,
   compute: (values: readonly Buffer[]) => Value,
 ): ScalarFunction {
-  return nullable(name, parameters, returns, (values) =>
-    values.every((value, at) => isPresent(parameters[at], value)) ? checked(() => compute(values as Buffer[])) : null,
-  );
+  return nullable(name, parameters, returns, (values) => {
+    if (values.every((value, at) => isPresent(parameters[at], value)))
+      return checked(() => compute(values as Buffer[]));
+    // An int can stand for a date, and Cassandra fails on an empty one.
+    if (values.some((value, at) => value?.length === 0 && parameters[at] === natives.date)) {
+      throw invalid(`An empty value is no date, in call to function ${name}`);
+    }
+    return null;
+  });
 }

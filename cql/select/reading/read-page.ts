@@ -93,8 +93,9 @@ export function bindRoute(
   const { table } = where.keys;
   if (where.isKeyRange) {
     const wanted = new WantedRows(where, execution, needsStatics, false);
-    // Where it fetches statics, Cassandra checks the range even though no row can match.
-    const range = wanted.isEmpty && !fetchesStatics(query) ? undefined : where.bindRange(execution);
+    // For the sake of statics, Cassandra checks the range even though no row can match.
+    const wantsStatics = where.namesRows ? fetchesStatics(query) : query.selectsStatics;
+    const range = wanted.isEmpty && !wantsStatics ? undefined : where.bindRange(execution);
     return range && !wanted.isEmpty ? new RangeRoute(table, wanted, range, state) : undefined;
   }
   const named = where.bindPartitionValues(execution);

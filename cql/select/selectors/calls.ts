@@ -6,7 +6,7 @@ import { castName, writtenName } from '../../functions/names.ts';
 import { resolveFunction } from '../../functions/resolve.ts';
 import type { QualifiedName } from '../../syntax/tree/names.ts';
 import type { NativeTypeName } from '../../syntax/tree/types.ts';
-import { type Scope, type Selectable, asArgument, selectable } from './selectable.ts';
+import { type Scope, type Selectable, asArgument, lateTextOf, selectable } from './selectable.ts';
 import { NULL_ROW, type Selector } from './selector.ts';
 
 export function selectCall(name: QualifiedName, operands: readonly Selectable[], scope: Scope): Selectable {
@@ -30,7 +30,8 @@ export function selectCall(name: QualifiedName, operands: readonly Selectable[],
     if (isConstant) scope.checks.push((execution) => selector.evaluate({ execution, row: NULL_ROW, totals: [] }));
     return selector;
   });
-  return { ...call, isConstant, call: { function: callee, arguments: operands } };
+  const lateText = callLabel(callee, operands.map(lateTextOf));
+  return { ...call, lateText, isConstant, call: { function: callee, arguments: operands } };
 }
 
 export function selectCast(operand: Selectable, typeName: NativeTypeName, scope: Scope): Selectable {

@@ -10,7 +10,7 @@ import { compareTimestamps, timestampToBigInt } from '../../../storage/model/tim
 import { typeFit } from '../../functions/argument.ts';
 import { isKeyColumn } from '../../rows/column-values.ts';
 import type { SelectorNode } from '../../syntax/tree/selectors.ts';
-import { type Scope, type Selectable, selectable } from './selectable.ts';
+import { type Scope, type Selectable, lateTextOf, selectable } from './selectable.ts';
 import type { Evaluation } from './selector.ts';
 
 type CellTimeNode = Extract<SelectorNode, { kind: 'writetime' | 'maxwritetime' | 'ttl' }>;
@@ -23,13 +23,13 @@ export function selectCellTime(node: CellTimeNode, operand: Selectable, { column
   const isWhole = node.operand.kind === 'column' || node.operand.kind === 'slice';
   const isList = kind !== 'maxwritetime' && isWhole && operand.type?.multiCell === true;
   const type = isList ? listOf(scalar, false) : scalar;
-  const name = `${kind}(${operand.text})`;
+  const name = `${kind}(${lateTextOf(operand)})`;
   const timeOf = (cell: Cell | undefined, { execution }: Evaluation): Value => {
     if (!cell) return null;
     if (kind !== 'ttl') return bigintValue(timestampToBigInt(cell.timestamp));
     return cell.expirySeconds === NEVER ? null : intValue(cell.expirySeconds - execution.nowSeconds);
   };
-  const time = selectable(name, type, () => {
+  const time = selectable(`${kind}(${operand.text})`, type, () => {
     const before = boundParts.all;
     const origin = isKeyColumn(column) ? undefined : operand.prepare(undefined).origin;
     boundParts.timed += boundParts.all - before;

@@ -38,9 +38,11 @@ export function selectBraces(
           fieldIndexes(keys, type).map((index) => type.fields[index]),
           receiver,
         );
+      // An unknown column among the keys is reported first.
+      const resolved = mapKeys();
       if (type.kind !== 'map') return Fit.None;
       const types = [...keys.map(() => type.key), ...values.map(() => type.value)];
-      return fitOfAll([...mapKeys(), ...values], types, receiver);
+      return fitOfAll([...resolved, ...values], types, receiver);
     },
     prepare(type) {
       if (!type) throw cannotInfer(text);

@@ -19,9 +19,9 @@ import type { RowView } from '../../rows/live-row.ts';
 import type { Column } from '../../schema/table.ts';
 import type { TermNode } from '../../syntax/tree/terms.ts';
 import { prepareTerm } from '../../terms/prepare-term.ts';
-import { qualifiedTermText } from '../../terms/term-text.ts';
+import { qualifiedTermText, termText } from '../../terms/term-text.ts';
 import type { Term } from '../../terms/term.ts';
-import { type Scope, type Selectable, receiverIn, selectable } from './selectable.ts';
+import { type Scope, type Selectable, lateTextOf, receiverIn, selectable } from './selectable.ts';
 import type { Evaluation, Origin, Selector } from './selector.ts';
 
 type Keyed = SetType | MapType;
@@ -44,35 +44,37 @@ export function selectColumn(column: Column, { table, context }: Scope): Selecta
 export function selectField(operand: Selectable, field: string): Selectable {
   const expected = (operand.parenthesised ?? operand).type;
   const known = expected?.kind === 'user' ? expected.fields[expected.fieldNames.indexOf(field)] : undefined;
-  return selectable(`${operand.text}.${field}`, operand.isDescending ? undefined : known, () => {
+  const lateText = `${lateTextOf(operand)}.${field}`;
+  const part = selectable(`${operand.text}.${field}`, operand.isDescending ? undefined : known, () => {
     const whole = operand.prepare(expected);
     const { type } = whole;
     if (type.kind !== 'user') {
-      throw invalid(`Invalid field selection: ${operand.text} of type ${type.cql} is not a user type`);
+      throw invalid(`Invalid field selection: ${lateTextOf(operand)} of type ${type.cql} is not a user type`);
     }
     const index = type.fieldNames.indexOf(field);
-    if (index < 0) throw invalid(`${operand.text} of type ${type.cql} has no field ${field}`);
+    if (index < 0) throw invalid(`${lateTextOf(operand)} of type ${type.cql} has no field ${field}`);
     const evaluate = (at: Evaluation): Value => {
       const value = whole.evaluate(at);
       return (value && unpackFields(value)[index]) ?? null;
     };
     const origin = narrow(whole, false, (at) => [index, evaluate(at) ? index + 1 : index]);
-    return { name: `${operand.text}.${field}`, type: type.fields[index], origin, evaluate };
+    return { name: lateText, type: type.fields[index], origin, evaluate };
   });
+  return { ...part, lateText };
 }
 
 export function selectElement(operand: Selectable, keyNode: TermNode, scope: Scope): Selectable {
   const suffix = `[${qualifiedTermText(keyNode, scope.table.keyspace)}]`;
   // A list has no element selection. Until it says so, Cassandra gives it the type of a list's cell paths.
   const known = collectionOf(operand);
-  return selectable(
-    operand.text + suffix,
+  const element = selectable(
+    `${operand.text}[${termText(keyNode)}]`,
     known && (known.kind === 'list' ? natives.timeuuid : elementType(known)),
     () => {
       const whole = operand.prepare(undefined);
       const { type } = whole;
       if (!isCollection(type)) {
-        throw invalid(`Invalid element selection: ${operand.text} is of type ${type.cql} is not a collection`);
+        throw invalid(`Invalid element selection: ${lateTextOf(operand)} is of type ${type.cql} is not a collection`);
       }
       if (!isKeyed(type))
         throw invalid(`Element selection is only allowed on sets and maps, but ${whole.name} is a list`);
@@ -100,6 +102,7 @@ export function selectElement(operand: Selectable, keyNode: TermNode, scope: Sco
       };
     },
   );
+  return { ...element, lateText: lateTextOf(operand) + suffix };
 }
 
 export function selectSlice(
@@ -107,12 +110,13 @@ export function selectSlice(
   ends: readonly [from: TermNode | undefined, to: TermNode | undefined],
   scope: Scope,
 ): Selectable {
-  const suffix = `[${ends.map((end) => (end ? qualifiedTermText(end, scope.table.keyspace) : '')).join('..')}]`;
-  return selectable(operand.text + suffix, collectionOf(operand), () => {
+  const suffixBy = (show: typeof termText): string => `[${ends.map((end) => (end ? show(end) : '')).join('..')}]`;
+  const suffix = suffixBy((end) => qualifiedTermText(end, scope.table.keyspace));
+  const slice = selectable(operand.text + suffixBy(termText), collectionOf(operand), () => {
     const whole = operand.prepare(undefined);
     const { type } = whole;
     if (!isCollection(type)) {
-      throw invalid(`Invalid slice selection: ${operand.text} of type ${type.cql} is not a collection`);
+      throw invalid(`Invalid slice selection: ${lateTextOf(operand)} of type ${type.cql} is not a collection`);
     }
     if (!isKeyed(type)) throw invalid(`Slice selection is only allowed on sets and maps, but ${whole.name} is a list`);
     const terms = ends.map((end) => end && prepareKey(end, whole, type, scope));
@@ -141,6 +145,7 @@ export function selectSlice(
       },
     };
   });
+  return { ...slice, lateText: lateTextOf(operand) + suffix };
 }
 
 function cellsOf(row: RowView, column: Column): readonly (Cell | undefined)[] {

@@ -10,6 +10,8 @@ import type { Selector } from './selector.ts';
 export interface Selectable extends Omit<Argument, 'text'> {
   /** As errors show it. */
   readonly text: string;
+  /** As errors show it once it is prepared, if that differs: the user type of a key's hint then has its keyspace. */
+  readonly lateText?: string;
   /** Undefined for a constant, a marker, and whatever else has no type until it is given one. */
   readonly type: CqlType | undefined;
   /** Whether it is the same for every row. */
@@ -56,6 +58,8 @@ export function selectable(text: string, type: CqlType | undefined, prepare: Sel
     fit: (receiver) => (type ? typeFit(type, receiver.type) : Fit.None),
   };
 }
+
+export const lateTextOf = ({ lateText, text }: Selectable): string => lateText ?? text;
 
 export function asArgument(operand: Selectable): Argument {
   return { ...operand, text: () => operand.text };

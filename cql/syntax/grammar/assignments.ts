@@ -76,9 +76,14 @@ function checkCompatible(all: readonly Assignment[]): void {
   }
 }
 
+/** If not, Cassandra reports the syntax error that follows, and no fault of the assignment. */
+function seesEndOf({ kind }: Assignment): boolean {
+  return $.sees(1, K.where) || (kind !== 'prepend' && [K.if, T.Semicolon, T.End].some((next) => $.sees(1, next)));
+}
+
 export function assignments(): Assignment[] {
   const all = $.listOf(assignment);
-  if (all.length > 1) $.action(() => checkCompatible(all));
+  if (all.length > 1) $.action(() => checkCompatible(seesEndOf(all[all.length - 1]) ? all : all.slice(0, -1)));
   return all;
 }
 

@@ -4,7 +4,7 @@ import { K } from '../tokens.ts';
 import type { Selection, SelectorNode } from '../tree/selectors.ts';
 import { callArguments, operatorChain, setOrMap } from './expressions.ts';
 import { fieldName, functionName, newName, seesCall, selectedColumnName } from './names.ts';
-import { constantOf, marker, NULL, seesValue, term } from './terms.ts';
+import { constantOf, marker, NULL, seesEntryColon, seesValue, term } from './terms.ts';
 import { distancePastHint, nativeType, type } from './types.ts';
 
 const innerSelector = (): SelectorNode => $.nested(selector);
@@ -81,7 +81,7 @@ const braces = $.rule('selectorBraces', (): SelectorNode => {
 
 function seesHint(): boolean {
   const past = distancePastHint();
-  return past !== undefined && seesSelector(past);
+  return past !== undefined && seesSelector(past) && !seesEntryColon(past);
 }
 
 const simpleSelector: () => SelectorNode = $.choice<SelectorNode>('simpleSelector', [

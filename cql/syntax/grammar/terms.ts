@@ -58,12 +58,15 @@ const VALUE_OPENERS = [T.Literal, K.null, T.QuestionMark, T.Colon, T.OpenParen, 
 /** Whether the token at that distance starts a value that is not a call. */
 export const seesValue = (distance: number): boolean => VALUE_OPENERS.some((kind) => $.sees(distance, kind));
 
+/** In `{('a'): 1}` the colon begins no marker. */
+export const seesEntryColon = (distance: number): boolean =>
+  $.sees(distance, T.Colon) && (seesValue(distance + 1) || seesCall(distance + 1));
+
 function seesHint(): boolean {
   const past = distancePastHint();
   // Only a string is both a type and a term.
   if (past === undefined || !$.sees(2, T.StringLiteral)) return past !== undefined;
-  // In `{('a'): 1}` the colon begins no marker.
-  if ($.sees(past, T.Colon) && (seesValue(past + 1) || seesCall(past + 1))) return false;
+  if (seesEntryColon(past)) return false;
   return seesValue(past) || seesCall(past);
 }
 

@@ -82,13 +82,10 @@ export function createView(dice: Dice, base: Table, name: string): { cql: string
     ({ type }) => !type.multiCell && !contains(type, 'duration', 'decimal', 'user', 'tuple', 'set', 'map'),
   );
   const key = dice.shuffled([...primaryKey(base), ...dice.some(candidates, dice.chance(0.8) ? 1 : 0, 1)]);
-  // In token(), Cassandra refuses a literal for a collection that is DESC in the base table. So those come last.
-  const isLate = ({ role, type }: Column) => Number(role === 'clustering' && type.parts.length > 0);
-  key.sort((a, b) => isLate(a) - isLate(b));
   // Cassandra stores a view row with an empty partition key, and then cannot page past it.
   const mayBeEmpty =
     contains(key[0].type, 'text', 'ascii', 'blob') || key[0].favourites.some(({ bytes }) => !bytes?.length);
-  const partitionSize = mayBeEmpty || (dice.chance(0.33) && key[1] && !isLate(key[1])) ? 2 : 1;
+  const partitionSize = mayBeEmpty || (dice.chance(0.33) && key[1]) ? 2 : 1;
   const rest = cells(base).filter((column) => !key.includes(column));
   const isWhole = dice.chance(0.5);
   const keyColumns = key.map((column, index): Column => ({
