@@ -15,7 +15,7 @@ import { planWhere } from '../where/plan-where.ts';
 import { planConditions, type Conditions } from './conditions/plan-conditions.ts';
 import { InsertKey } from './insert-key.ts';
 import { jsonTerms } from './json-row.ts';
-import { setColumn } from './operations/columns.ts';
+import { asColumnValue, setColumn } from './operations/columns.ts';
 import { inPasses, type Operation } from './operations/operation.ts';
 import { planAssignment, planDeletion } from './operations/plan-operations.ts';
 import { WriteTime } from './write-time.ts';
@@ -68,7 +68,8 @@ function valueTerms({ columns, values }: Insert, table: Table, context: PlanCont
   const terms = new Map<Column, Term>();
   const keyValues: [Column, TermNode][] = [];
   const prepare = (column: Column, value: TermNode): void => {
-    terms.set(column, prepareTerm(value, columnReceiver(table, column), context));
+    const term = prepareTerm(value, columnReceiver(table, column), context);
+    terms.set(column, isKeyColumn(column) ? term : asColumnValue(column, value, term));
   };
   columns.forEach((name, at) => {
     const column = columnNamed(table, name);

@@ -10,6 +10,7 @@ import { MAX_TIMESTAMP, timestampBefore } from '../../../storage/model/timestamp
 import { isPresent } from '../../functions/native/native.ts';
 import { fieldPath, keyPath } from '../../rows/element-paths.ts';
 import type { Column } from '../../schema/table.ts';
+import type { TermNode } from '../../syntax/tree/terms.ts';
 import type { Term } from '../../terms/term.ts';
 import { deletionOf, elementOf, putElements, type Edit, type Operation } from './operation.ts';
 
@@ -30,6 +31,18 @@ class SetCell implements Operation {
     if (value === null) out.tombstone(this.column.id, execution.nowSeconds);
     else if (value !== UNSET) out.value(this.column.id, value);
   }
+}
+
+/** A tuple suits a user type, but Cassandra fails when it comes to set a column to one. */
+export function asColumnValue(column: Column, node: TermNode, term: Term): Term {
+  if (node.kind === 'hint') return asColumnValue(column, node.operand, term);
+  if (column.type.kind !== 'user' || node.kind !== 'tuple') return term;
+  return {
+    constant: undefined,
+    bind() {
+      throw invalid(`Column ${column.name} has a user type, so its value is written {field: value}, not as a tuple`);
+    },
+  };
 }
 
 export function setColumn(column: Column, term: Term): Operation {

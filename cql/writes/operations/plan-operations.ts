@@ -16,7 +16,7 @@ import { columnReceiver, fieldReceiver, keyReceiver, valueReceiver, type Receive
 import { hintText, termText } from '../../terms/term-text.ts';
 import { NULL_TERM, type Term } from '../../terms/term.ts';
 import { addToStored } from './add-to-stored.ts';
-import { addElements, addToCounter, deleteColumn, setColumn } from './columns.ts';
+import { addElements, addToCounter, asColumnValue, deleteColumn, setColumn } from './columns.ts';
 import { deleteListElement, deleteSetElement, prependToList, removeFromList, removeKeys } from './elements.ts';
 import { setField, setListElement, setMapEntry } from './elements.ts';
 import type { Operation } from './operation.ts';
@@ -82,10 +82,7 @@ export function planDeletion(target: Target, table: Table, context: PlanContext)
 }
 
 function planSet({ column, prepare }: Subject, value: TermNode): Operation {
-  const term = prepare(value);
-  if (column.type.kind === 'user' && value.kind === 'tuple') {
-    throw invalid(`Column ${column.name} has a user type, so its value is written {field: value}, not as a tuple`);
-  }
+  const term = asColumnValue(column, value, prepare(value));
   if (column.type !== natives.counter) return setColumn(column, term);
   throw invalid(
     `Cannot set the value of counter column ${column.name} (counters can only be incremented/decremented, not set)`,
