@@ -187,12 +187,12 @@ const decimalMembers = (): Members => ({
   'String toPlainString()': plainDecimalText,
 });
 
+const contextOf = (precision: number, rounding: Rounding): Context =>
+  precision < 0 ? raise('IllegalArgumentException', 'Digits < 0') : { precision, rounding };
+
 const contextMembers = (): Members => ({
-  'new(int)': (precision: number): Context => ({ precision: Math.max(precision, 0), rounding: 'HALF_UP' }),
-  'new(int, RoundingMode)': (precision: number, rounding: Rounding): Context => ({
-    precision: Math.max(precision, 0),
-    rounding,
-  }),
+  'new(int)': (precision: number) => contextOf(precision, 'HALF_UP'),
+  'new(int, RoundingMode)': contextOf,
   ...Object.fromEntries(
     Object.entries({ DECIMAL32: 7, DECIMAL64: 16, DECIMAL128: 34, UNLIMITED: 0 }).map(([name, precision]) => [
       `static MathContext ${name}`,

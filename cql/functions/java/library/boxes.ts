@@ -14,6 +14,10 @@ export const longHash = (number: bigint): number => Number(BigInt.asIntN(32, num
 
 const doubleBits = (number: number): bigint => doubleValue(number).readBigInt64BE();
 const floatBits = (number: number): number => floatValue(number).readInt32BE();
+/** Unlike JavaScript's, it takes in the four separator controls, and no space that forbids a break. */
+export const isWhitespace = (code: number): boolean =>
+  (code >= 0x1c && code <= 0x1f) || (code <= 0xffff && /[^\S\u00a0\u2007\u202f\ufeff]/.test(String.fromCharCode(code)));
+
 const badNumber = (text: string): never => raise('NumberFormatException', `For input string: "${text}"`);
 
 function box(type: string, hash: (value: never) => number, members: () => Members): JavaClasses {
@@ -131,7 +135,7 @@ function characterMembers(): Members {
     'static boolean isLetterOrDigit(int)': test(/[\p{L}\p{Nd}]/u),
     'static boolean isUpperCase(int)': test(/\p{Uppercase}/u),
     'static boolean isLowerCase(int)': test(/\p{Lowercase}/u),
-    'static boolean isWhitespace(int)': test(/[^\S\u00a0\u2007\u202f\ufeff]/),
+    'static boolean isWhitespace(int)': isWhitespace,
     'static char toUpperCase(char)': recase((text) => text.toUpperCase()),
     'static char toLowerCase(char)': recase((text) => text.toLowerCase()),
     'static int digit(char, int)': digit,

@@ -1,6 +1,14 @@
 // Lists and sets, and the classes of static methods for them and for arrays.
 import { BOXES } from '../java-type.ts';
-import { HashTable, elementsOf, setOf, type Collection, type Order } from '../runtime/hash-table.ts';
+import {
+  DEFAULT_CAPACITY,
+  HashTable,
+  capacityFor,
+  elementsOf,
+  setOf,
+  type Collection,
+  type Order,
+} from '../runtime/hash-table.ts';
 import type { JavaClass, JavaClasses, Members } from '../runtime/java-class.ts';
 import type { Machine } from '../runtime/machine.ts';
 import { checkIndex, instance, raise, type JavaValue, type Reference } from '../runtime/values.ts';
@@ -21,6 +29,8 @@ const resizable = (list: List): List => (Object.isSealed(list) ? raise('Unsuppor
 const writable = (list: List): List =>
   list.length > 0 && Object.isFrozen(list) ? raise('UnsupportedOperationException') : list;
 const readOnly = (list: List, machine: Machine): readonly Reference[] => Object.freeze(copyOf(list, machine));
+
+const withoutNulls = (list: List): List => (list.includes(null) ? raise('NullPointerException') : list);
 
 function copyOf(collection: Collection, machine: Machine): List {
   machine.allocateElements(1 + sizeOf(collection));
@@ -128,7 +138,7 @@ const iteratorMembers = (): Members => ({
 });
 
 const listMembers = (): Members => ({
-  'static List<T> of(T...)': readOnly,
+  'static List<T> of(T...)': (elements: List, machine: Machine) => readOnly(withoutNulls(elements), machine),
   'E get(int)': (list: List, index: number) => list[checkIndex(index, list.length)],
   'E set(int, E)': (list: List, index: number, element: Reference) => {
     const previous = writable(list)[checkIndex(index, list.length)];
@@ -157,22 +167,33 @@ function concreteClass(
   make: (elements: List, machine: Machine) => Collection,
   members: Members = {},
 ): JavaClass {
-  const empty = (machine: Machine): Collection => make([], machine);
   return {
     package: 'java.util',
     variables: 'E',
     parents: [parent],
     members: () => ({
-      'new()': empty,
-      'new(int)': (_: number, machine: Machine) => empty(machine),
+      'new()': (machine: Machine) => make([], machine),
       'new(Collection<E>)': (other: Collection, machine: Machine) => make(elementsOf(other, machine), machine),
       ...members,
     }),
   };
 }
 
-const setClass = (order: Order, members?: Members): JavaClass =>
-  concreteClass('Set<E>', (elements, machine) => setOf(order, elements, machine), members);
+const hashedSetClass = (order: Order): JavaClass =>
+  concreteClass(
+    'Set<E>',
+    (elements, machine) =>
+      setOf(order, elements, machine).withCapacity(Math.max(capacityFor(elements.length), DEFAULT_CAPACITY)),
+    { 'new(int)': (capacity: number, machine: Machine) => setOf(order, [], machine).withCapacity(capacity) },
+  );
+
+function distinctSet(elements: List, machine: Machine): HashTable {
+  const set = setOf('insertion', [], machine);
+  for (const element of withoutNulls(elements)) {
+    if (!add(set, element, machine)) raise('IllegalArgumentException', `duplicate element: ${machine.text(element)}`);
+  }
+  return set.readOnly();
+}
 
 const collectionsMembers = (): Members => ({
   'static void sort(List)': sort,
@@ -183,12 +204,13 @@ const collectionsMembers = (): Members => ({
     elementsOf(collection, machine).filter((item) => machine.equals(item, element)).length,
   'static List<T> emptyList()': () => Object.freeze([]),
   'static List<T> unmodifiableList(List<T>)': readOnly,
-  'static Set<T> emptySet()': (machine: Machine) => setOf('insertion', [], machine),
-  'static Map<K,V> emptyMap()': (machine: Machine) => new HashTable('insertion', [], machine),
+  'static Set<T> emptySet()': (machine: Machine) => setOf('insertion', [], machine).readOnly(),
+  'static Map<K,V> emptyMap()': (machine: Machine) => new HashTable('insertion', [], machine).readOnly(),
   'static List<T> singletonList(T)': (element: Reference) => Object.freeze([element]),
-  'static Set<T> singleton(T)': (element: Reference, machine: Machine) => setOf('insertion', [element], machine),
+  'static Set<T> singleton(T)': (element: Reference, machine: Machine) =>
+    setOf('insertion', [element], machine).readOnly(),
   'static Map<K,V> singletonMap(K, V)': (key: Reference, value: Reference, machine: Machine) =>
-    new HashTable('insertion', [{ key, value }], machine),
+    new HashTable('insertion', [{ key, value }], machine).readOnly(),
 });
 
 function arraysMembers(): Members {
@@ -230,23 +252,24 @@ export const collectionClasses = (): JavaClasses => ({
     key: (list: List, machine) => `[${machine.join(keysOf(list, machine), ',')}]`,
     hash: (list: List, machine) => list.reduce((hash, element) => (Math.imul(hash, 31) + machine.hash(element)) | 0, 1),
   },
-  ArrayList: concreteClass('List<E>', copyOf),
+  ArrayList: concreteClass('List<E>', copyOf, {
+    'new(int)': (capacity: number) =>
+      capacity < 0 ? raise('IllegalArgumentException', `Illegal Capacity: ${capacity}`) : [],
+  }),
   LinkedList: concreteClass('List<E>', copyOf),
   Set: {
     package: 'java.util',
     variables: 'E',
     parents: ['Collection<E>'],
     defaultClass: 'LinkedHashSet',
-    members: () => ({
-      'static Set<T> of(T...)': (elements: List, machine: Machine) => setOf('insertion', elements, machine),
-    }),
+    members: () => ({ 'static Set<T> of(T...)': distinctSet }),
     key: (set: HashTable, machine) => `{${machine.join(keysOf(set, machine).sort(), ',')}}`,
     hash: (set: HashTable, machine) =>
       elementsOf(set, machine).reduce((hash, element) => (hash + machine.hash(element)) | 0, 0),
   },
-  HashSet: setClass('hash'),
-  LinkedHashSet: setClass('insertion'),
-  TreeSet: setClass('sorted', {
+  HashSet: hashedSetClass('hash'),
+  LinkedHashSet: hashedSetClass('insertion'),
+  TreeSet: concreteClass('Set<E>', (elements, machine) => setOf('sorted', elements, machine), {
     'E first()': (set: HashTable, machine: Machine) => extreme(set, -1, machine),
     'E last()': (set: HashTable, machine: Machine) => extreme(set, 1, machine),
   }),

@@ -1,6 +1,6 @@
 // TupleValue and UDTValue, and the `udfContext` that makes them.
 import { quoteName } from '../../../../protocol/names.ts';
-import type { CqlType } from '../../../../protocol/types/cql-type.ts';
+import type { CqlType, Value } from '../../../../protocol/types/cql-type.ts';
 import { packFields } from '../../../../protocol/types/packing.ts';
 import { BOXES } from '../java-type.ts';
 import { fromJava, javaTypeOf, toJava, type Fields } from '../runtime/cql-values.ts';
@@ -59,13 +59,17 @@ function checkClass(type: CqlType, className: string, machine: Machine): void {
   );
 }
 
+/** A collection that is null reads as an empty one. */
+function valueAt({ type, values }: Fields, index: number): Value {
+  const { kind } = type.fields[index];
+  return values[index] ?? (kind === 'list' || kind === 'set' || kind === 'map' ? Buffer.alloc(4) : null);
+}
+
 function get(fields: Fields, place: Place, className: string | undefined, machine: Machine): Reference {
   const index = indexOf(fields, place);
   const type = fields.type.fields[index];
   if (className) checkClass(type, className, machine);
-  // A collection that is null reads as an empty one.
-  const isCollection = type.kind === 'list' || type.kind === 'set' || type.kind === 'map';
-  return toJava(type, fields.values[index] ?? (isCollection ? Buffer.alloc(4) : null), machine);
+  return toJava(type, valueAt(fields, index), machine);
 }
 
 function set(fields: Fields, place: Place, value: Reference, machine: Machine): Fields {
@@ -115,9 +119,10 @@ function accessors(owner: string, place: 'int' | 'String'): Members {
   return members;
 }
 
-function fieldsText({ type, values }: Fields, machine: Machine): string {
+function fieldsText(fields: Fields, machine: Machine): string {
+  const { type } = fields;
   const items = type.fields.map((field, at) => {
-    const value = values[at];
+    const value = valueAt(fields, at);
     const name = type.kind === 'user' ? `${quoteName(type.fieldNames[at])}:` : '';
     machine.step(4 * (value?.length ?? 0));
     return name + (value === null ? 'NULL' : field.toLiteral(value).replace(/('[^']*')|([,:]) /g, '$1$2'));

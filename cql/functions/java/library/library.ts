@@ -12,6 +12,7 @@ import { fieldClasses } from './fields.ts';
 import { mapClasses } from './maps.ts';
 import { mathClasses } from './math.ts';
 import { nativeValueClasses } from './native-values.ts';
+import { builderClasses } from './string-builders.ts';
 import { stringClasses } from './strings.ts';
 
 export interface Member {
@@ -80,6 +81,7 @@ export class Library {
       mathClasses,
       nativeValueClasses,
       stringClasses,
+      builderClasses,
     ];
     this.classes = new Map(groups.flatMap((group) => Object.entries(group())));
   }

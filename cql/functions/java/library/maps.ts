@@ -1,4 +1,4 @@
-import { HashTable, setOf, type Order, type Slot } from '../runtime/hash-table.ts';
+import { HashTable, capacityFor, setOf, type Order, type Slot } from '../runtime/hash-table.ts';
 import type { JavaClass, JavaClasses, Members } from '../runtime/java-class.ts';
 import type { Machine } from '../runtime/machine.ts';
 import { instance, raise, type Instance, type Reference } from '../runtime/values.ts';
@@ -20,6 +20,12 @@ function viewOf(map: HashTable, isOfKeys: boolean, machine: Machine): HashTable 
   return view;
 }
 
+function putAll(map: HashTable, other: HashTable, machine: Machine): HashTable {
+  if (map.size === 0 && other.size > 0) map.withCapacity(capacityFor(other.size));
+  for (const { key, value } of other.list(machine)) map.put(key, value, machine);
+  return map;
+}
+
 const mapMembers = (): Members => ({
   'int size()': (map: HashTable) => map.size,
   'boolean isEmpty()': (map: HashTable) => map.size === 0,
@@ -33,9 +39,7 @@ const mapMembers = (): Members => ({
   'V put(K, V)': (map: HashTable, key: Reference, value: Reference, machine: Machine) => map.put(key, value, machine),
   'V putIfAbsent(K, V)': (map: HashTable, key: Reference, value: Reference, machine: Machine) =>
     map.find(key, machine)?.value ?? map.put(key, value, machine),
-  'void putAll(Map<K,V>)': (map: HashTable, other: HashTable, machine: Machine) => {
-    for (const { key, value } of other.list(machine)) map.put(key, value, machine);
-  },
+  'void putAll(Map<K,V>)': putAll,
   'V remove(Object)': (map: HashTable, key: Reference, machine: Machine) => map.remove(key, machine)?.value ?? null,
   'void clear()': (map: HashTable) => map.clear(),
   'Set<K> keySet()': (map: HashTable, machine: Machine) => viewOf(map, true, machine),
@@ -51,8 +55,11 @@ function mapClass(order: Order, members: Members = {}): JavaClass {
     parents: ['Map<K,V>'],
     members: () => ({
       'new()': (machine: Machine) => new HashTable(order, [], machine),
-      'new(int)': (_: number, machine: Machine) => new HashTable(order, [], machine),
-      'new(Map<K,V>)': (other: HashTable, machine: Machine) => new HashTable(order, other.list(machine), machine),
+      ...(order !== 'sorted' && {
+        'new(int)': (capacity: number, machine: Machine) => new HashTable(order, [], machine).withCapacity(capacity),
+      }),
+      'new(Map<K,V>)': (other: HashTable, machine: Machine) =>
+        putAll(new HashTable(order, [], machine), other, machine),
       ...members,
     }),
   };

@@ -41,7 +41,8 @@ export interface Fields {
 
 /** What a ByteBuffer holds. */
 export interface Bytes {
-  readonly buffer: Buffer;
+  /** A wrapped Java array is shared with its owner. */
+  readonly content: Int8Array | number[];
   position: number;
   limit: number;
 }
@@ -53,7 +54,9 @@ export interface Moment {
 
 type Codec = readonly [className: string, read: (value: Buffer) => unknown, write: (value: never) => Buffer];
 
-export const bytesOf = (buffer: Buffer): Bytes => ({ buffer, position: 0, limit: buffer.length });
+export const bytesOf = (content: Bytes['content']): Bytes => ({ content, position: 0, limit: content.length });
+export const remainingBytes = ({ content, position, limit }: Bytes): Buffer =>
+  Buffer.from(content.slice(position, limit));
 
 const copy = (value: Buffer): Buffer => Buffer.from(value);
 const LONG: Codec = ['Long', readBigint, bigintValue];
@@ -62,11 +65,7 @@ const STRING: Codec = ['String', String, textValue];
 const CODECS: Record<NativeName, Codec> = {
   ascii: STRING,
   bigint: LONG,
-  blob: [
-    'ByteBuffer',
-    (value) => bytesOf(copy(value)),
-    (bytes: Bytes) => copy(bytes.buffer.subarray(bytes.position, bytes.limit)),
-  ],
+  blob: ['ByteBuffer', (value) => bytesOf(new Int8Array(value)), remainingBytes],
   boolean: ['Boolean', readBoolean, booleanValue],
   counter: LONG,
   date: ['LocalDate', readDate, dateValue],

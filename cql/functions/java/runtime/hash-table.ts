@@ -9,15 +9,21 @@ export interface Slot {
 /** That of HashMap, LinkedHashMap or TreeMap. */
 export type Order = 'hash' | 'insertion' | 'sorted';
 
-const INITIAL_BUCKETS = 16;
+export const DEFAULT_CAPACITY = 16;
+const MAX_CAPACITY = 2 ** 30;
 const LOAD_FACTOR = 0.75;
+
+/** What Java asks for when it copies so many entries into an empty table. */
+export const capacityFor = (size: number): number => Math.floor(size / LOAD_FACTOR) + 1;
 
 /** What maps and sets hold. Order is worked out only when the entries are listed. */
 export class HashTable {
   /** Set for the keys or the entries of a map, which lose an element together with it. */
   onRemove: ((key: Reference) => void) | undefined;
   private readonly slots = new Map<string, Slot>();
-  private buckets = INITIAL_BUCKETS;
+  /** None until it is first needed. It decides the order of a hash table. */
+  private buckets = 0;
+  private isReadOnly = false;
 
   constructor(
     private readonly order: Order,
@@ -32,12 +38,24 @@ export class HashTable {
     return this.slots.size;
   }
 
+  withCapacity(capacity: number): this {
+    if (capacity < 0) raise('IllegalArgumentException', `Illegal initial capacity: ${capacity}`);
+    this.buckets = Math.max(this.buckets, 2 ** Math.ceil(Math.log2(Math.min(capacity || 1, MAX_CAPACITY))));
+    return this;
+  }
+
+  readOnly(): this {
+    this.isReadOnly = true;
+    return this;
+  }
+
   find(key: Reference, machine: Machine): Slot | undefined {
     return this.slots.get(machine.key(key));
   }
 
   /** Gives the value that it replaces. */
   put(key: Reference, value: Reference, machine: Machine): Reference {
+    this.checkWritable();
     const text = machine.key(key);
     const slot = this.slots.get(text);
     const previous = slot?.value ?? null;
@@ -50,17 +68,20 @@ export class HashTable {
     machine.allocateElements(2);
     machine.allocate(text.length);
     this.slots.set(text, { key, value });
+    this.buckets ||= DEFAULT_CAPACITY;
     if (this.size > this.buckets * LOAD_FACTOR) this.buckets *= 2;
     return null;
   }
 
   remove(key: Reference, machine: Machine): Slot | undefined {
     const slot = this.find(key, machine);
+    if (slot) this.checkWritable();
     if (this.slots.delete(machine.key(key))) this.onRemove?.(key);
     return slot;
   }
 
   clear(): void {
+    if (this.size > 0) this.checkWritable();
     for (const { key } of this.slots.values()) this.onRemove?.(key);
     this.slots.clear();
   }
@@ -74,6 +95,10 @@ export class HashTable {
     const bucketOf = (hash: number): number => (hash ^ (hash >>> 16)) & (this.buckets - 1);
     const placed = slots.map((slot) => ({ slot, bucket: bucketOf(machine.hash(slot.key)) }));
     return placed.sort((a, b) => a.bucket - b.bucket).map(({ slot }) => slot);
+  }
+
+  private checkWritable(): void {
+    if (this.isReadOnly) raise('UnsupportedOperationException');
   }
 }
 
