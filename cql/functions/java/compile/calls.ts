@@ -62,7 +62,7 @@ function match(
   phase: (typeof PHASES)[number],
   scope: Scope,
 ): Match | undefined {
-  const declared = member.parameters ?? [];
+  const declared = (member.parameters ?? []).map((type) => (type.name === 'Nullable' ? type.arguments[0] : type));
   const fixedCount = phase === 'variadic' ? declared.length - 1 : declared.length;
   if (phase === 'variadic' ? !member.isVariadic || given.length < fixedCount : given.length !== fixedCount)
     return undefined;
@@ -110,7 +110,7 @@ function isAsSpecific(one: Match, other: Match, scope: Scope): boolean {
 
 /** Whether values of this declared type reach the library as they are. */
 const isPlain = (type: JavaType): boolean =>
-  isPrimitive(type) || isVariable(type) || ['Object', 'Comparable'].includes(type.name);
+  isPrimitive(type) || isVariable(type) || ['Object', 'Comparable', 'Nullable'].includes(type.name);
 
 function invocation({ member, args, variables }: Match, { owner, target, name }: Call, scope: Scope): Code {
   const readsText = !CONSTANT_TIME.has(name);

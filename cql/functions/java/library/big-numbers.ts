@@ -111,13 +111,13 @@ const integerMembers = (): Members => ({
   'int signum()': signOf,
 });
 
-function divisor(decimal: Decimal): Decimal {
-  return decimal.unscaled === 0n ? raise('ArithmeticException', 'Division by zero') : decimal;
+function divisor(a: Decimal, b: Decimal): Decimal {
+  return b.unscaled === 0n ? raise('ArithmeticException', a.unscaled ? 'Division by zero' : 'Division undefined') : b;
 }
 
 /** A quotient that ends has at most the dividend's digits and one more for each factor of two in the divisor. */
 function divideExactly(a: Decimal, b: Decimal): Decimal {
-  const quotient = divideToPrecision(a, divisor(b), precisionOf(a) + 4 * precisionOf(b), 'DOWN');
+  const quotient = divideToPrecision(a, divisor(a, b), precisionOf(a) + 4 * precisionOf(b), 'DOWN');
   if (compareDecimals(multiplyDecimals(quotient, b), a) === 0) return quotient;
   return raise('ArithmeticException', 'Non-terminating decimal expansion; no exact representable decimal result.');
 }
@@ -127,7 +127,7 @@ const roundingOf = (mode: Rounding | number): Rounding =>
 const round = (decimal: Decimal, { precision, rounding }: Context): Decimal =>
   precision === 0 ? decimal : withPrecision(decimal, precision, rounding);
 const movePoint = ({ unscaled, scale }: Decimal, places: number): Decimal =>
-  withScale({ unscaled, scale: scale + places }, Math.max(scale + places, 0));
+  withScale({ unscaled, scale: scale + places }, places === 0 ? scale : Math.max(scale + places, 0));
 const finite = (number: number): number =>
   Number.isFinite(number) ? number : raise('NumberFormatException', 'Infinite or NaN');
 
@@ -164,7 +164,7 @@ const decimalMembers = (): Members => ({
     round(multiplyDecimals(a, b), context),
   'BigDecimal divide(BigDecimal)': divideExactly,
   'BigDecimal divide(BigDecimal, MathContext)': (a: Decimal, b: Decimal, { precision, rounding }: Context) =>
-    precision === 0 ? divideExactly(a, b) : divideToPrecision(a, divisor(b), precision, rounding),
+    precision === 0 ? divideExactly(a, b) : divideToPrecision(a, divisor(a, b), precision, rounding),
   'BigDecimal remainder(BigDecimal)': decimalRemainder,
   'BigDecimal pow(int)': ({ unscaled, scale }: Decimal, exponent: number): Decimal => ({
     unscaled: power(unscaled, exponent),
@@ -196,7 +196,7 @@ const contextMembers = (): Members => ({
   ...Object.fromEntries(
     Object.entries({ DECIMAL32: 7, DECIMAL64: 16, DECIMAL128: 34, UNLIMITED: 0 }).map(([name, precision]) => [
       `static MathContext ${name}`,
-      (): Context => ({ precision, rounding: 'HALF_EVEN' }),
+      (): Context => ({ precision, rounding: precision ? 'HALF_EVEN' : 'HALF_UP' }),
     ]),
   ),
 });
@@ -226,7 +226,11 @@ export function bigNumberClasses(): JavaClasses {
         return Math.sign(compareDecimals(a, b));
       },
     },
-    MathContext: { package: 'java.math', members: contextMembers },
+    MathContext: {
+      package: 'java.math',
+      members: contextMembers,
+      text: ({ precision, rounding }: Context) => `precision=${precision} roundingMode=${rounding}`,
+    },
     RoundingMode: {
       package: 'java.math',
       text: String,

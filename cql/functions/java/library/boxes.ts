@@ -14,11 +14,13 @@ export const longHash = (number: bigint): number => Number(BigInt.asIntN(32, num
 
 const doubleBits = (number: number): bigint => doubleValue(number).readBigInt64BE();
 const floatBits = (number: number): number => floatValue(number).readInt32BE();
+
 /** Unlike JavaScript's, it takes in the four separator controls, and no space that forbids a break. */
 export const isWhitespace = (code: number): boolean =>
   (code >= 0x1c && code <= 0x1f) || (code <= 0xffff && /[^\S\u00a0\u2007\u202f\ufeff]/.test(String.fromCharCode(code)));
 
-const badNumber = (text: string): never => raise('NumberFormatException', `For input string: "${text}"`);
+const badNumber = (text: string, radix = 10): never =>
+  raise('NumberFormatException', `For input string: "${text}"${radix === 10 ? '' : ` under radix ${radix}`}`);
 
 function box(type: string, hash: (value: never) => number, members: () => Members): JavaClasses {
   const name = BOXES.get(type) ?? type;
@@ -66,24 +68,33 @@ export function minAndMax(type: string): Members {
 function integerMembers(type: string, bits: number): Members {
   const limit = 1n << BigInt(bits - 1);
   const parse = (text: string, radix: number): Numeric => {
-    let magnitude = /^[+-]?\w/.test(text) ? 0n : badNumber(text);
+    if (radix < 2) raise('NumberFormatException', `radix ${radix} less than Character.MIN_RADIX`);
+    if (radix > 36) raise('NumberFormatException', `radix ${radix} greater than Character.MAX_RADIX`);
+    let magnitude = /^[+-]?\w/.test(text) ? 0n : badNumber(text, radix);
     for (const character of text.replace(/^[+-]/, '')) {
       const digit = parseInt(character, radix);
       magnitude =
-        Number.isNaN(digit) || magnitude > limit ? badNumber(text) : magnitude * BigInt(radix) + BigInt(digit);
+        Number.isNaN(digit) || magnitude > limit ? badNumber(text, radix) : magnitude * BigInt(radix) + BigInt(digit);
     }
     const number = text.startsWith('-') ? -magnitude : magnitude;
-    return number >= -limit && number < limit ? convertNumber(number, type) : badNumber(text);
+    return number >= -limit && number < limit ? convertNumber(number, type) : badNumber(text, radix);
   };
-  const unsigned = (radix: number) => (number: Numeric) => BigInt.asUintN(bits, BigInt(number)).toString(radix);
   return {
     ...parsers(type, (text) => parse(text, 10)),
-    ...minAndMax(type),
     [`static ${type} parse${type[0].toUpperCase()}${type.slice(1)}(String, int)`]: parse,
     [`static ${type} MIN_VALUE`]: () => convertNumber(-limit, type),
     [`static ${type} MAX_VALUE`]: () => convertNumber(limit - 1n, type),
     'static int SIZE': () => bits,
     'static int BYTES': () => bits / 8,
+    ...(bits >= 32 && wordMembers(type, bits)),
+  };
+}
+
+/** What Integer and Long have, and Byte and Short lack. */
+function wordMembers(type: string, bits: number): Members {
+  const unsigned = (radix: number) => (number: Numeric) => BigInt.asUintN(bits, BigInt(number)).toString(radix);
+  return {
+    ...minAndMax(type),
     [`static ${type} sum(${type}, ${type})`]: (a: Numeric, b: Numeric) => convertNumber(BigInt(a) + BigInt(b), type),
     [`static int signum(${type})`]: (number: Numeric) => Math.sign(Number(number)),
     [`static int bitCount(${type})`]: (number: Numeric) => unsigned(2)(number).replaceAll('0', '').length,
@@ -166,7 +177,7 @@ export const boxClasses = (): JavaClasses => ({
     'boolean',
     (flag: boolean) => (flag ? 1231 : 1237),
     () => ({
-      'static boolean parseBoolean(Object)': (text: Reference) =>
+      'static boolean parseBoolean(Nullable<String>)': (text: Reference) =>
         typeof text === 'string' && text.toLowerCase() === 'true',
       'static Boolean valueOf(String)': (text: string) => text.toLowerCase() === 'true',
       'static Boolean TRUE': () => true,

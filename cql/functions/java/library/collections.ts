@@ -118,7 +118,6 @@ const collectionMembers = (): Members => ({
   'boolean removeAll(Collection)': keepWhere(false),
   'boolean retainAll(Collection)': keepWhere(true),
   'void clear()': clear,
-  'Object[] toArray()': copyOf,
   'Iterator<E> iterator()': (collection: Collection, machine: Machine): Cursor => ({
     collection,
     elements: copyOf(collection, machine),
@@ -146,18 +145,20 @@ const listMembers = (): Members => ({
     return previous;
   },
   'void add(int, E)': (list: List, index: number, element: Reference, machine: Machine) => {
+    resizable(list);
     if (index < 0 || index > list.length) raise('IndexOutOfBoundsException', `Index: ${index}, Size: ${list.length}`);
     machine.allocateElements(1);
     machine.step(list.length >> 4);
-    resizable(list).splice(index, 0, element);
+    list.splice(index, 0, element);
   },
   'E remove(int)': removeAt,
   'int indexOf(Object)': indexOf,
   'int lastIndexOf(Object)': (list: List, element: Reference, machine: Machine) =>
     list.findLastIndex((item) => machine.equals(item, element)),
   'List<E> subList(int, int)': (list: List, from: number, to: number, machine: Machine) => {
-    if (from < 0 || to > list.length || from > to)
+    if (from < 0 || to > list.length)
       raise('IndexOutOfBoundsException', from < 0 ? `fromIndex = ${from}` : `toIndex = ${to}`);
+    if (from > to) raise('IllegalArgumentException', `fromIndex(${from}) > toIndex(${to})`);
     return readOnly(list.slice(from, to), machine);
   },
 });

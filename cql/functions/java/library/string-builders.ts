@@ -28,6 +28,7 @@ function builderPart(builder: Builder, begin: number, end: number, machine: Mach
 
 const builderClass = (name: string): JavaClass => ({
   package: 'java.lang',
+  parents: ['CharSequence'],
   text: whole,
   members: () => ({
     'new()': (): Builder => ({ text: '' }),
@@ -93,7 +94,7 @@ export const builderClasses = (): JavaClasses => ({
         prefix,
         suffix,
       }),
-      'StringJoiner add(Object)': (joiner: Joiner, part: Reference, machine: Machine) => {
+      'StringJoiner add(Nullable<CharSequence>)': (joiner: Joiner, part: Reference, machine: Machine) => {
         machine.allocateElements(1);
         joiner.parts.push(machine.text(part));
         return joiner;

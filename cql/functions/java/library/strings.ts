@@ -121,9 +121,9 @@ const stringMembers = (): Members => ({
   'boolean contains(String)': (text: string, part: string) => text.includes(part),
   'boolean startsWith(String)': (text: string, part: string) => text.startsWith(part),
   'boolean startsWith(String, int)': (text: string, part: string, from: number) =>
-    from >= 0 && text.startsWith(part, from),
+    from >= 0 && from <= text.length && text.startsWith(part, from),
   'boolean endsWith(String)': (text: string, part: string) => text.endsWith(part),
-  'boolean equalsIgnoreCase(Object)': (text: string, other: Reference, machine: Machine) =>
+  'boolean equalsIgnoreCase(Nullable<String>)': (text: string, other: Reference, machine: Machine) =>
     typeof other === 'string' && fold(text, machine) === fold(other, machine),
   'int compareToIgnoreCase(String)': (text: string, other: string, machine: Machine) =>
     compareStrings(fold(text, machine), fold(other, machine)),
@@ -160,10 +160,16 @@ const stringMembers = (): Members => ({
 });
 
 export const stringClasses = (): JavaClasses => ({
-  String: { package: 'java.lang', parents: ['Comparable<String>'], members: stringMembers },
+  String: { package: 'java.lang', parents: ['CharSequence', 'Comparable<String>'], members: stringMembers },
+  CharSequence: { package: 'java.lang' },
   // Only those that case and format text as the default locale does.
   Locale: {
     package: 'java.util',
-    members: () => Object.fromEntries(['ROOT', 'ENGLISH', 'US'].map((name) => [`static Locale ${name}`, () => name])),
+    text: String,
+    members: () => ({
+      'static Locale ROOT': () => '',
+      'static Locale ENGLISH': () => 'en',
+      'static Locale US': () => 'en_US',
+    }),
   },
 });

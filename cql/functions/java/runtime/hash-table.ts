@@ -50,6 +50,7 @@ export class HashTable {
   }
 
   find(key: Reference, machine: Machine): Slot | undefined {
+    this.checkComparable(key, machine);
     return this.slots.get(machine.key(key));
   }
 
@@ -64,7 +65,7 @@ export class HashTable {
       return previous;
     }
     if (this.onRemove) raise('UnsupportedOperationException');
-    if (this.order === 'sorted') machine.compare(key, key);
+    this.checkComparable(key, machine);
     machine.allocateElements(2);
     machine.allocate(text.length);
     this.slots.set(text, { key, value });
@@ -95,6 +96,11 @@ export class HashTable {
     const bucketOf = (hash: number): number => (hash ^ (hash >>> 16)) & (this.buckets - 1);
     const placed = slots.map((slot) => ({ slot, bucket: bucketOf(machine.hash(slot.key)) }));
     return placed.sort((a, b) => a.bucket - b.bucket).map(({ slot }) => slot);
+  }
+
+  /** A tree compares the key with its own, which fails for a null or for another class. */
+  private checkComparable(key: Reference, machine: Machine): void {
+    if (this.order === 'sorted') machine.compare(key, this.slots.values().next().value?.key ?? key);
   }
 
   private checkWritable(): void {

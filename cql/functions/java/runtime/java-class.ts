@@ -1,9 +1,9 @@
 import type { RunningClass } from './machine.ts';
 
 /**
- * Gets the object's `value` (unless it is static), its arguments, and last the machine. An argument declared as Object
- * or as a type variable arrives as it is and may be null. Any other arrives as its `value`, and a null is refused
- * before the call. Results are wrapped by the same rule.
+ * Gets the object's `value` (unless it is static), its arguments, and last the machine. An argument declared as Object,
+ * as `Nullable<X>` or as a type variable arrives as it is and may be null. Any other arrives as its `value`, and a null
+ * is refused before the call. Results are wrapped by the same rule.
  */
 export type Implementation = (...args: never[]) => unknown;
 
