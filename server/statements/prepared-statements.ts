@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { CqlFunction } from '../../cql/functions/function.ts';
 import type { Schema } from '../../cql/schema/schema.ts';
 import type { Table } from '../../cql/schema/table.ts';
 import { compareBytes } from '../../protocol/bytes/buffers.ts';
@@ -66,7 +67,9 @@ export class PreparedStatements {
     return undefined;
   }
 
-  private replan({ text, keyspace, plan }: PlannedStatement, schema: Schema): PlannedStatement | undefined {
+  private replan(old: PlannedStatement, schema: Schema): PlannedStatement | undefined {
+    const { text, keyspace, plan, called } = old;
+    if ([...called].some((each) => overloadsText(each, old.schema) !== overloadsText(each, schema))) return undefined;
     if (!plan.tables.every((table) => looksTheSame(table, schema.findTable(table.keyspace, table.name))))
       return undefined;
     try {
@@ -101,10 +104,17 @@ const bucketOf = (id: Buffer): number => (id[0] << 22) | (id[1] << 14) | (id[2] 
 
 const sizeOf = ({ text }: PlannedStatement): number => text.length + Math.min(PLAN_BYTES, 16 * text.length);
 
+function overloadsText({ keyspace, name }: CqlFunction, schema: Schema): string {
+  const routines = [...(schema.keyspaces.get(keyspace)?.routines.values() ?? [])];
+  return JSON.stringify(routines.filter((routine) => routine.name === name).map(({ definition }) => definition));
+}
+
 function looksTheSame(old: Table, current: Table | undefined): boolean {
-  const shape = ({ id, keyspace, name, columns, defaultTtlSeconds, gcGraceSeconds }: Table): string => {
+  const shape = ({ id, keyspace, name, columns, indexes, defaultTtlSeconds, gcGraceSeconds }: Table): string => {
     const specs = columns.map((column) => ({ ...column, keyspace, table: name }));
-    return [id, defaultTtlSeconds, gcGraceSeconds, new ColumnMetadata(specs, NEWEST_VERSION).id.toString('hex')].join();
+    const metadataId = new ColumnMetadata(specs, NEWEST_VERSION).id.toString('hex');
+    const masks = columns.map(({ mask }) => mask && [mask.name, mask.arguments.map(({ value }) => value)]);
+    return JSON.stringify([id, defaultTtlSeconds, gcGraceSeconds, metadataId, masks, indexes.map((it) => it.name)]);
   };
   return old === current || (current !== undefined && shape(old) === shape(current));
 }

@@ -34,6 +34,23 @@ test('a minority is refused during a partition, and has what it missed after hea
   await expect(cluster.partition([0], [0, 3])).rejects.toThrow('node numbers from 0 to 2');
 });
 
+test('the conditions of a batch see all their rows, when those take more than one read', async () => {
+  const { nodes } = await testCluster();
+  const client = await wireFor(
+    nodes[0],
+    SCHEMA[0],
+    'CREATE TABLE ks.w (k int, c int, v int, pad text, PRIMARY KEY (k, c))',
+  );
+  const rows = [0, 1, 2, 3];
+  const pad = 'x'.repeat(300_000);
+  for (const c of rows) await client.run(`INSERT INTO ks.w (k, c, v, pad) VALUES (0, ${c}, ${c}, '${pad}')`, ALL);
+  const isApplied = async (expected: number[]) => {
+    const updates = rows.map((c) => `UPDATE ks.w SET v = 9 WHERE k = 0 AND c = ${c} IF v = ${expected[c]};`);
+    return (await client.run(`BEGIN BATCH ${updates.join(' ')} APPLY BATCH`, ALL))[0][0]![0] === 1;
+  };
+  expect([await isApplied([0, 1, 2, 7]), await isApplied(rows)]).toEqual([false, true]);
+});
+
 test('a stopped node keeps its data and learns what it missed, and clients are told of both', async () => {
   const { nodes } = await testCluster();
   const client = await wireFor(nodes[0], ...SCHEMA);

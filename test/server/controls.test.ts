@@ -167,6 +167,15 @@ test('queries lists what clients sent, with values and outcomes, and no password
   expect(JSON.stringify(queries)).not.toContain('secret');
 });
 
+test('the query history keeps the latest 10,000, in order', async () => {
+  const { server, client } = await shop();
+  for (let id = 0; id < 21_000; id += 500) {
+    await Promise.all(Array.from({ length: 500 }, (_, at) => client.execute(INSERT, [id + at, 'a'], prepare)));
+  }
+  const ids = (await server.queries()).map(({ values }) => values[0]);
+  expect(ids).toEqual(Array.from({ length: 10_000 }, (_, at) => 11_000 + at));
+});
+
 test('advice is silent on good habits, and names each bad one', async () => {
   const { server, client } = await shop();
   await client.execute('CREATE TABLE shop.log (k int, c int, PRIMARY KEY (k, c))');
