@@ -90,6 +90,7 @@ export function createView(dice: Dice, base: Table, name: string): { cql: string
   const isWhole = dice.chance(0.5);
   const keyColumns = key.map((column, index): Column => ({
     ...column,
+    clustersBase: column.role === 'clustering',
     role: index < partitionSize ? 'partition' : 'clustering',
   }));
   const columns = [...keyColumns, ...(isWhole ? rest : dice.some(rest, 0, 2))].map((column) => ({

@@ -2,7 +2,7 @@
 import type { Step } from '../../conformance/script.ts';
 import type { Dice } from './dice.ts';
 import { quote, type Value } from './native-values.ts';
-import { clustering, type Column, type Table } from './tables.ts';
+import type { Column, Table } from './tables.ts';
 import { contains, DECIMAL_KEY, NULL, NUMBERS, valueOf, type Type, type TypeMaker } from './types.ts';
 
 /** Another type's bytes would be a second spelling of a key, or a decimal that Cassandra stores and cannot read. */
@@ -19,7 +19,8 @@ export class Draft {
     readonly table: Table,
   ) {
     // Cassandra sorts a bound set or map for some clustering relations only, and compares the rest as they come.
-    this.isPrepared = dice.chance(0.4) && !clustering(table).some(({ type }) => contains(type, 'set', 'map'));
+    const clustered = table.columns.filter(({ role, clustersBase }) => role === 'clustering' || clustersBase);
+    this.isPrepared = dice.chance(0.4) && !clustered.some(({ type }) => contains(type, 'set', 'map'));
   }
 
   /** The column, but for a slip. */

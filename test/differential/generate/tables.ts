@@ -9,6 +9,8 @@ export interface Column {
   readonly role: 'partition' | 'clustering' | 'static' | 'regular';
   /** The values that statements mostly use, so that they meet each other's rows. */
   readonly favourites: readonly Value[];
+  /** Of a view's column, whether it is a clustering column of the base table, whose DESC it keeps in any role. */
+  readonly clustersBase?: boolean;
   /** What an index on it can look for. */
   indexed?: 'values' | 'keys' | 'entries' | 'full' | 'like';
 }
