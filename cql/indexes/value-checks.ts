@@ -11,6 +11,8 @@ import { isVectorIndex } from './operators.ts';
 import { similarityNameOf } from './options.ts';
 
 export const MAX_SECONDARY_VALUE_BYTES = 0xffff;
+/** Cassandra fails on a greater one. Those that are stored already are still found. */
+const MAX_VECTOR_ELEMENT = Math.fround(1e17);
 
 /** `rows` are the encoded entries of a write. */
 export function checkIndexedValues(keys: TableKeys, rows: Buffer): void {
@@ -44,7 +46,8 @@ function checkKeyVector(keys: TableKeys, index: Index, key: Buffer, { liveness, 
 }
 
 export function checkVector(index: Index, vector: Buffer): void {
-  const flaw = flawOfVector(index, vector);
+  const isTooLarge = (element: number): boolean => Math.abs(element) > MAX_VECTOR_ELEMENT;
+  const flaw = flawOfVector(index, vector) ?? (floatsOf(vector).some(isTooLarge) && 'that holds a number beyond ±1e17');
   if (flaw) throw invalid(`Index ${index.name} cannot compare a vector ${flaw} (column ${index.column.name})`);
 }
 

@@ -61,7 +61,21 @@ test('a vector that has no cosine is refused, in a write and in a search', async
   await expect(nearest(zeros)).rejects.toThrow('cannot compare a vector of zeros');
   const insert = client.run('INSERT INTO t (p, id, v) VALUES (0, -1, ?)', { values: [wire(zeros.with(3, NaN))] });
   await expect(insert).rejects.toThrow('cannot compare a vector that holds NaN');
+  await expect(nearest(zeros.with(3, -2e17))).rejects.toThrow('cannot compare a vector that holds a number beyond');
   expect(await client.run('SELECT id FROM t WHERE p = 0 AND id = -1')).toEqual([]);
+});
+
+test('a row whose indexed key has no cosine cannot be written, but can be deleted', async () => {
+  const client = await wireFor(
+    await testServer(),
+    createKeyspace('ks'),
+    'CREATE TABLE ks.t (p int, c vector<float, 2>, v int, PRIMARY KEY (p, c))',
+    "CREATE INDEX ON ks.t (c) USING 'sai'",
+  );
+  const row = 'WHERE p = 1 AND c = [0, 0]';
+  await expect(client.run(`UPDATE ks.t SET v = 1 ${row}`)).rejects.toThrow('cannot compare a vector of zeros');
+  await client.run(`DELETE v FROM ks.t ${row}`);
+  expect(await client.run('SELECT p FROM ks.t')).toEqual([]);
 });
 
 test.each(['cosine', 'euclidean', 'dot_product'] as const)(

@@ -100,7 +100,8 @@ function planPart(target: Target, receiver: Receiver, context: PlanContext): Par
     };
     return { receiver: fieldReceiver(receiver, type, index), pick };
   }
-  if (!isCollection(type)) throw invalid(`Invalid element access syntax for non-collection column ${name}`);
+  if (!isCollection(type) || receiver.isDescending)
+    throw invalid(`Invalid element access syntax for non-collection column ${name}`);
   if (type.kind === 'set') throw invalid(`Invalid element access syntax for set column ${name}`);
   return {
     receiver: valueReceiver(receiver, type),
@@ -135,8 +136,11 @@ function planContainment(
 ): Binder<Test> {
   const { name, type } = receiver;
   const byKey = operator === 'CONTAINS KEY';
-  if (byKey && type.kind !== 'map') throw invalid(`Cannot use CONTAINS KEY on non-map column ${name}`);
-  if (!isCollection(type)) throw invalid(`Cannot use CONTAINS on non-collection column ${name}`);
+  // To Cassandra, a DESC column has a type of its own, which is no collection.
+  if (byKey && (type.kind !== 'map' || receiver.isDescending))
+    throw invalid(`Cannot use CONTAINS KEY on non-map column ${name}`);
+  if (!isCollection(type) || receiver.isDescending)
+    throw invalid(`Cannot use CONTAINS on non-collection column ${name}`);
   const term = prepareTerm(value, (byKey ? keyReceiver : valueReceiver)(receiver, type), context);
   return (execution) => {
     const given = term.bind(execution);
