@@ -64,6 +64,15 @@ function printedDecimal(number: number, { bits, leastExponent }: Precision): Dec
   return shortDecimal(number, lowBit, number === 2 ** topBit);
 }
 
+/** The numbers whose power of ten Java estimates as 25. It prints them with longs that have no room to spare. */
+const WRAPPING = { from: 9.582623612606745e24, to: 9.877482350831678e25 };
+
+/** Whether the sum wraps round though the margin does not, so that Java fails to round the last digit up. */
+function wrapsLong(rest: bigint, margin: bigint, unit: bigint): boolean {
+  const fits = (amount: bigint): boolean => amount * 10n * 5n ** 25n < unit << 63n;
+  return fits(margin) && !fits(rest + margin);
+}
+
 /**
  * Steele and White's method: give digits until they lie strictly within half a gap of the number. Java takes the
  * smaller gap on both sides of a power of two, and gives at least two digits before an exponent.
@@ -77,12 +86,13 @@ function shortDecimal(number: number, lowBit: number, isPowerOfTwo: boolean): De
   let rest = BigInt(number / 2 ** lowBit) * 4n * up;
   let margin = isPowerOfTwo ? up : 2n * up;
   const leastDigits = exponent < -3 || exponent >= 8 ? 2 : 1;
+  const mayWrap = number >= WRAPPING.from && number < WRAPPING.to;
   let unscaled = 0n;
   for (let count = 1; ; count++, rest *= 10n, margin *= 10n) {
     unscaled = unscaled * 10n + rest / unit;
     rest %= unit;
     const fitsBelow = rest < margin;
-    const fitsAbove = rest + margin > unit;
+    const fitsAbove = rest + margin > unit && !(mayWrap && wrapsLong(rest, margin, unit));
     if (count < leastDigits || !(fitsBelow || fitsAbove)) continue;
     const isNearerAbove = 2n * rest > unit || (2n * rest === unit && unscaled % 2n === 1n);
     if (fitsAbove && (!fitsBelow || isNearerAbove)) unscaled++;
