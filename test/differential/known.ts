@@ -50,7 +50,8 @@ const failsToWrite = (answer: string) => /^error WriteFailure.*UNKNOWN/m.test(an
 const isRead = (answer: string) => !/^error (?!FunctionFailure)/m.test(answer);
 
 /** A static list or map of these cannot compare the empty value of a dead element. */
-const SMALL_STATICS = /("[^"]*"|\w+) (?:list<|map<(?:(?! STATIC|\b[a-z]\d+ ).)*, )(?:tinyint|smallint)> STATIC/g;
+const SMALL_STATICS =
+  /("[^"]*"|\w+) (?:list<|map<(?:(?! STATIC|\b[a-z]\d+ ).)*, )(?:tinyint|smallint|vector<\w+, \d>)> STATIC/g;
 
 function repeatsColumn(conditions: string): boolean {
   const columns = [...conditions.matchAll(/ (?:IF|AND) ("[^"]*"|[a-z]\w*)/g)].map(([, name]) => name);
@@ -111,7 +112,7 @@ const KNOWN: KnownDifference[] = [
       failsToRead(expected) && EMPTY_NUMBER.test(`${formatStep(step)}\n${expected}`) && isRead(actual),
   },
   {
-    reason: 'Cassandra fails on a dead element when it filters by a static list or map of tinyint or smallint',
+    reason: 'Cassandra fails on a dead element when it filters by a static list or map of tinyint, smallint or vectors',
     explains: ({ step, expected, actual, definitions }) =>
       failsToRead(expected) &&
       isRead(actual) &&
@@ -170,6 +171,15 @@ const KNOWN: KnownDifference[] = [
           definitions.some((one) => holdsUserType.test(one.cql))
         );
       }),
+  },
+  {
+    reason: 'Cassandra takes digits for the bytes of a collection in a tuple, and fails when it compares them',
+    explains: ({ step, expected, actual, definitions }) =>
+      failsToRead(expected) &&
+      /^error Invalid: Not enough bytes to read a (list|set|map)/m.test(actual) &&
+      definitions
+        .flatMap(({ cql }) => [...cql.matchAll(/("[^"]*"|\w+) tuple<frozen<(?:list|set|map)</g)])
+        .some(([, name]) => new RegExp(` ${name} (?:[<=>]+ |IN \\()'?\\d`).test(step.cql)),
   },
   {
     reason: "Cassandra's graph misses a nearer row, until it is flushed",
