@@ -22,7 +22,7 @@ export function supports(index: Index, operator: IndexOperator): boolean {
   if (kind === 'sasi') {
     if (operator === '=') return !isTokenizing(index);
     // To Cassandra, a DESC column has a type of its own, which is no text.
-    return isText(column.type) ? operator === 'LIKE' && !column.descending : operator === 'RANGE';
+    return operator === (isText(column.type) && !column.descending ? 'LIKE' : 'RANGE');
   }
   return operator === OPERATOR_OF_TARGET[target] || (operator === 'RANGE' && kind === 'sai' && hasRanges(column));
 }
