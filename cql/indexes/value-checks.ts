@@ -2,7 +2,7 @@
 import { invalid } from '../../protocol/errors.ts';
 import { Entries } from '../../storage/model/entries.ts';
 import { type Cell, isCollection, type Row } from '../../storage/model/row.ts';
-import { KeyReader } from '../keys/key-reader.ts';
+import { keyValue } from '../keys/key-reader.ts';
 import type { TableKeys } from '../keys/table-keys.ts';
 import type { Index, Table } from '../schema/table.ts';
 import { floatsOf } from './closeness.ts';
@@ -39,9 +39,7 @@ export function checkIndexedValues(keys: TableKeys, rows: Buffer): void {
 function checkKeyVector(keys: TableKeys, index: Index, key: Buffer, { liveness, columns }: Row): void {
   const cells = columns.flatMap((data): readonly Cell[] => (data ? (isCollection(data) ? data.elements : [data]) : []));
   if (!liveness && cells.every(({ value }) => value === null)) return;
-  const reader = new KeyReader(keys);
-  reader.moveToKey(key);
-  const vector = reader.value(index.column);
+  const vector = keyValue(keys, key, index.column);
   if (vector?.length) checkVector(index, vector);
 }
 

@@ -204,3 +204,10 @@ export class KeyReader {
     this.inverted = !this.inverted;
   }
 }
+
+/** Null for a clustering column of the static row. */
+export function keyValue(keys: TableKeys, key: Buffer, column: Column): Buffer | null {
+  const reader = new KeyReader(keys);
+  reader.moveToKey(key);
+  return reader.value(column);
+}

@@ -1,10 +1,9 @@
 // The replica's own copy of an indexed table, as its indexes see it.
 import type { Writer } from '../../protocol/bytes/writer.ts';
-import { KeyReader } from '../../cql/keys/key-reader.ts';
 import { skipEscaped } from '../../cql/keys/layout.ts';
 import { partitionEnd, staticKey } from '../../cql/keys/spans.ts';
 import type { TableKeys } from '../../cql/keys/table-keys.ts';
-import type { Column, Index } from '../../cql/schema/table.ts';
+import type { Index } from '../../cql/schema/table.ts';
 import { Entries, writeEntry } from '../../storage/model/entries.ts';
 import type { KeySpan, TableId } from '../../storage/model/fragment.ts';
 import type { Row } from '../../storage/model/row.ts';
@@ -53,13 +52,6 @@ export function rowsOf(encoded: Buffer): BaseRow[] {
 
 export function writeCandidate(out: Writer, { key, partitionLength }: BaseKey): void {
   writeEntry(out, key, partitionLength, NO_CELLS);
-}
-
-/** Null for a clustering column of the static row. */
-export function keyValue(keys: TableKeys, key: Buffer, column: Column): Buffer | null {
-  const reader = new KeyReader(keys);
-  reader.moveToKey(key);
-  return reader.value(column);
 }
 
 /** The key of a row whose partition prefix is not measured yet. */

@@ -7,6 +7,7 @@ import { EMPTY } from '../../protocol/bytes/buffers.ts';
 import { Writer } from '../../protocol/bytes/writer.ts';
 import { indexedValuesOf, type IndexedValue } from '../../cql/indexes/elements.ts';
 import { type TermRange, Terms } from '../../cql/indexes/terms.ts';
+import { keyValue } from '../../cql/keys/key-reader.ts';
 import { joinKey, TABLE_END } from '../../cql/keys/spans.ts';
 import type { TableKeys } from '../../cql/keys/table-keys.ts';
 import type { Index } from '../../cql/schema/table.ts';
@@ -15,7 +16,7 @@ import type { KeySpan, Mutation } from '../../storage/model/fragment.ts';
 import { type Cell, isCollection, NEVER, type Row } from '../../storage/model/row.ts';
 import { type Timestamp, timestampOfMicros, timestampToBigInt } from '../../storage/model/timestamp.ts';
 import { nowSeconds, type Surroundings } from '../cluster/surroundings.ts';
-import { type BaseKey, type BaseRow, type BaseRows, baseKeyOf, candidateOf, keyValue, rowsOf } from './base-rows.ts';
+import { type BaseKey, type BaseRow, type BaseRows, baseKeyOf, candidateOf, rowsOf } from './base-rows.ts';
 
 /**
  * Before all entries. Its one cell holds a byte for `mayBeStale` and then the base key at which the build goes on,

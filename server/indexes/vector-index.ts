@@ -5,6 +5,7 @@ import { closenessTo } from '../../cql/indexes/closeness.ts';
 import { similarityNameOf } from '../../cql/indexes/options.ts';
 import type { NearestSearch } from '../../cql/indexes/search.ts';
 import { flawOfVector } from '../../cql/indexes/value-checks.ts';
+import { keyValue } from '../../cql/keys/key-reader.ts';
 import { TABLE_END } from '../../cql/keys/spans.ts';
 import type { TableKeys } from '../../cql/keys/table-keys.ts';
 import { liveValue } from '../../cql/rows/column-values.ts';
@@ -12,15 +13,7 @@ import type { Index } from '../../cql/schema/table.ts';
 import type { KeySpan } from '../../storage/model/fragment.ts';
 import { keyAfter, spanContains } from '../../storage/model/spans.ts';
 import { nowSeconds, type Surroundings } from '../cluster/surroundings.ts';
-import {
-  type BaseKey,
-  type BaseRow,
-  type BaseRows,
-  type Candidates,
-  baseKeyOf,
-  candidateOf,
-  keyValue,
-} from './base-rows.ts';
+import { type BaseKey, type BaseRow, type BaseRows, type Candidates, baseKeyOf, candidateOf } from './base-rows.ts';
 import { VectorGraph } from './vector-graph.ts';
 
 /** A table of up to this many rows is always searched exactly. It is also the most that one scan reads. */

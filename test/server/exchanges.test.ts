@@ -1,8 +1,7 @@
 // Odd and malformed requests, against Cassandra's answers. To record those again:
 //   RECORD_FROM=127.0.0.1:9042 npx vitest run test/server/exchanges.test.ts
-import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { testServer } from '../support/servers.ts';
+import { besideRecording } from '../support/recording.ts';
 import { type Address, WireClient } from '../support/wire-client.ts';
 import {
   Opcode,
@@ -104,11 +103,10 @@ async function exchange(address: Address, frames: Buffer[]) {
 }
 
 test('odd requests get the bytes that Cassandra answers with', async () => {
-  const [host, port] = process.env.RECORD_FROM?.split(':') ?? [];
-  const address = host ? { host, port: Number(port) } : await testServer();
-  let transcript = '';
-  for (const [name, frames] of Object.entries(EXCHANGES))
-    transcript += `> ${name}\n${await exchange(address, frames)}\n\n`;
-  if (host) writeFileSync(RECORDING, transcript);
-  expect(transcript).toBe(readFileSync(RECORDING, 'utf8'));
+  const { transcript, recorded } = await besideRecording(RECORDING, async (address) => {
+    let text = '';
+    for (const [name, frames] of Object.entries(EXCHANGES)) text += `> ${name}\n${await exchange(address, frames)}\n\n`;
+    return text;
+  });
+  expect(transcript).toBe(recorded);
 });

@@ -1,9 +1,9 @@
 // What becomes of a prepared id when things change, against Cassandra's answers. To record those again:
 //   RECORD_FROM=127.0.0.1:9042 npx vitest run test/server/prepared-statements.test.ts
-import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { showAnswer } from '../conformance/show-answer.ts';
-import { createKeyspace, testServer } from '../support/servers.ts';
+import { besideRecording } from '../support/recording.ts';
+import { createKeyspace } from '../support/servers.ts';
 import { type Address, WireClient } from '../support/wire-client.ts';
 
 const RECORDING = 'fixtures/protocol/prepared-statements.out';
@@ -62,10 +62,10 @@ async function outcomesAfter(address: Address, change: string[]) {
 }
 
 test('an id outlives the changes that it does on Cassandra', async () => {
-  const [host, port] = process.env.RECORD_FROM?.split(':') ?? [];
-  const address = host ? { host, port: Number(port) } : await testServer();
-  let transcript = '';
-  for (const change of CHANGES) transcript += await outcomesAfter(address, change);
-  if (host) writeFileSync(RECORDING, transcript);
-  expect(transcript).toBe(readFileSync(RECORDING, 'utf8'));
+  const { transcript, recorded } = await besideRecording(RECORDING, async (address) => {
+    let text = '';
+    for (const change of CHANGES) text += await outcomesAfter(address, change);
+    return text;
+  });
+  expect(transcript).toBe(recorded);
 });
