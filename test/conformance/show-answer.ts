@@ -70,9 +70,14 @@ export function showAnswer(answer: Answer, shapeOnly = false): string[] {
   return [...showBody(answer, shapeOnly), ...answer.warnings.map((warning) => `warning: ${oneLine(warning)}`)];
 }
 
+export const lastLine = (answer: string) => answer.split('\n').findLast((line) => !line.startsWith('warning: ')) ?? '';
+
+/** An exception on a replica reaches the client as a failure with no reason. There too, tscql refuses as Invalid. */
+export const refusesForReplica = (cassandra: string, other: string) =>
+  /^error (Read|Write)Failure.*UNKNOWN/.test(lastLine(cassandra)) && lastLine(other).startsWith('error Invalid: ');
+
 /** Where Cassandra fails with an exception of its own, tscql must refuse as Invalid, be it sooner. */
 export function agrees(cassandra: string, other: string): boolean {
-  const lastLine = (answer: string) => answer.split('\n').findLast((line) => !line.startsWith('warning: ')) ?? '';
   // Cassandra names a JSON function by whichever of its spellings it met first after its start.
   const respelled = (answer: string) => answer.replace(/\bsystem\.(to|from)json\b/g, 'system.$1_json');
   return (
