@@ -8,12 +8,13 @@ import {
   timeoutText,
 } from '../errors.ts';
 import { natives } from '../types/natives.ts';
+import { encodable } from '../types/values.ts';
 
 export function writeError(writer: Writer, error: CqlError, version: number): void {
   const fields = error.fields && fieldsKnownTo(version, error.fields);
   // Before version 5, a transaction's timeout reads like any other.
   const message = version < 5 && fields?.code === ErrorCode.WriteTimeout ? timeoutText(fields) : error.message;
-  writer.int(fields ? fields.code : error.fields ? ErrorCode.Invalid : error.code).string(message);
+  writer.int(fields ? fields.code : error.fields ? ErrorCode.Invalid : error.code).string(encodable(message));
   if (fields) writeFields(writer, fields, version);
 }
 

@@ -5,7 +5,8 @@ export const FALSE: Buffer = Buffer.of(0);
 
 export const booleanValue = (flag: boolean): Buffer => (flag ? TRUE : FALSE);
 /** Java encodes half of a surrogate pair as a question mark. */
-export const textValue = (text: string): Buffer => Buffer.from(text.replace(/\p{Surrogate}/gu, '?'));
+export const encodable = (text: string): string => text.replace(/\p{Surrogate}/gu, '?');
+export const textValue = (text: string): Buffer => Buffer.from(encodable(text));
 export const uuidValue = (text: string): Buffer => Buffer.from(text.replaceAll('-', ''), 'hex');
 
 // Like Java's casts, the integer makers keep the low bits of a number that does not fit.

@@ -61,6 +61,9 @@ function convert(type: CqlType, given: Json): Buffer {
     (item) => valueFromJson(type.element, item) ?? malformed(`Invalid null element in ${container}`),
   );
   if (type.kind !== 'vector') return packList(type.kind === 'set' ? sortElements(type.element, elements) : elements);
+  if (type.element.fixedBytes !== undefined && elements.some(({ length }) => length === 0)) {
+    throw invalid('null is not supported inside vectors');
+  }
   const vector = packVector(type, elements);
   type.validate(vector);
   return vector;
@@ -81,7 +84,7 @@ function convertNative(type: NativeType, json: Json): Buffer {
   if (type.name === 'boolean') return type.parse(text || 'false');
   if (type.name !== 'duration') return type.parse(text);
   // Cassandra reports a bad duration as it is, without the column that it was meant for.
-  return reword(() => type.parse(text || '0s'), String, invalid);
+  return reword(() => type.parse(text), String, invalid);
 }
 
 function convertBlob(type: NativeType, json: Json): Buffer {

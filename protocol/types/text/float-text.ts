@@ -61,7 +61,13 @@ function printedDecimal(number: number, { bits, leastExponent }: Precision): Dec
     const unit = 10n ** BigInt(dropped);
     return { unscaled: (BigInt(number) + unit / 2n) / unit, scale: -dropped };
   }
-  return shortDecimal(number, lowBit, number === 2 ** topBit);
+  return shortDecimal(number, lowBit, topBit);
+}
+
+/** Java estimates the power of ten by the tangent to the logarithm at 1.5. */
+function estimatedExponent(number: number, topBit: number): number {
+  const fraction = number / 2 ** topBit;
+  return Math.floor((fraction / 1.5 - 1) * Math.LOG10E + Math.log10(1.5) + topBit * Math.log10(2));
 }
 
 /** The numbers whose power of ten Java estimates as 25. It prints them with longs that have no room to spare. */
@@ -77,15 +83,16 @@ function wrapsLong(rest: bigint, margin: bigint, unit: bigint): boolean {
  * Steele and White's method: give digits until they lie strictly within half a gap of the number. Java takes the
  * smaller gap on both sides of a power of two, and gives at least two digits before an exponent.
  */
-function shortDecimal(number: number, lowBit: number, isPowerOfTwo: boolean): Decimal {
+function shortDecimal(number: number, lowBit: number, topBit: number): Decimal {
   const exact = exactDecimal(number);
   const exponent = String(exact.unscaled).length - 1 - exact.scale;
   // In units of a quarter gap, over `unit`, which stands for the place of the next digit.
   const up = (1n << BigInt(Math.max(lowBit - 2, 0))) * 10n ** BigInt(Math.max(-exponent, 0));
   const unit = (1n << BigInt(Math.max(2 - lowBit, 0))) * 10n ** BigInt(Math.max(exponent, 0));
   let rest = BigInt(number / 2 ** lowBit) * 4n * up;
-  let margin = isPowerOfTwo ? up : 2n * up;
-  const leastDigits = exponent < -3 || exponent >= 8 ? 2 : 1;
+  let margin = number === 2 ** topBit ? up : 2n * up;
+  // An estimate that is too high makes a zero the first of the two.
+  const leastDigits = (exponent < -3 || exponent >= 8) && estimatedExponent(number, topBit) <= exponent ? 2 : 1;
   const mayWrap = number >= WRAPPING.from && number < WRAPPING.to;
   let unscaled = 0n;
   for (let count = 1; ; count++, rest *= 10n, margin *= 10n) {

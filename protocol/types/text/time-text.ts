@@ -10,7 +10,9 @@ const TIMESTAMP = new RegExp(
   String.raw`^${DATE}(?:[T ](\d+):(\d+)(?::(\d+)(?:\.(\d{0,9}))?)?)?(?:(?: |(?=[Z+-]))(\S.*))?$`,
 );
 
-const pad = (number: number | bigint, width = 2): string => String(number).padStart(width, '0');
+/** A bound time can be negative, and Cassandra pads such a part as if it had one digit. */
+const pad = (number: number | bigint, width = 2): string =>
+  number < 0 ? '0'.repeat(width - 1) + String(number) : String(number).padStart(width, '0');
 
 function calendarText({ year, month, day }: CalendarDate): string {
   return `${year < 0 ? '-' : year > 9999 ? '+' : ''}${pad(Math.abs(year), 4)}-${pad(month)}-${pad(day)}`;
