@@ -17,13 +17,14 @@ import { existingKeyspace, nothingToDo, type Definer, type DefinitionContext } f
 import { checkNotIndexed } from './indexes/drop-index.ts';
 import { warnOfVectorIndexes } from './indexes/sai.ts';
 import { maskOf, setMask } from './masks.ts';
-import { tableOptionsOf } from './options/table-options.ts';
+import { checkReadable, tableOptionsOf } from './options/table-options.ts';
 import { checkColumnCount, hasUnfrozenFields, STATIC_NEEDS_CLUSTERING, TTL_WITH_COUNTERS } from './table-rules.ts';
 import { followingViews } from './views/base-table.ts';
 
 type Alteration<Kind> = Extract<TableAlteration, { kind: Kind }>;
 
 export const alterTable: Definer<AlterTable> = ({ table: { name }, ifExists, alteration }, context) => {
+  if (alteration.kind === 'with') checkReadable(alteration.properties);
   const table = context.schema.findTable(context.keyspace, name);
   if (!table) return nothingToDo(ifExists, `Table '${context.keyspace}.${name}' doesn't exist`);
   if (table.kind === 'view') {

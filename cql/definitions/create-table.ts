@@ -22,7 +22,7 @@ import {
 } from './table-rules.ts';
 import { existingKeyspace, type Definer, type DefinitionContext } from './definer.ts';
 import { asText } from './options/properties.ts';
-import { tableOptionsOf } from './options/table-options.ts';
+import { checkReadable, tableOptionsOf } from './options/table-options.ts';
 
 interface DeclaredColumn {
   readonly name: string;
@@ -34,6 +34,7 @@ interface DeclaredColumn {
 export const createTable: Definer<CreateTable> = (statement, context) => {
   const { keyspace } = context;
   const { name } = statement.table;
+  checkReadable(statement.properties);
   if (existingKeyspace(context).tables.has(name)) {
     if (statement.ifNotExists) return undefined;
     const message = `Cannot add already existing table "${name}" to keyspace "${keyspace}"`;

@@ -20,7 +20,7 @@ export interface Argument {
   readonly isMarker?: boolean;
   /** Whether it is a DESC column, inside whose type Cassandra does not look. */
   readonly isDescending?: boolean;
-  /** The length of `[a, b]`, which a function may take as a vector. */
+  /** The length of a selected `[a, b]`, which a function may take as a vector. */
   readonly listLength?: number;
 }
 

@@ -1,6 +1,7 @@
 import type { Argument } from './argument.ts';
 import type { CqlFunction } from './function.ts';
 import type { CallSite } from './generic.ts';
+import { NATIVE_KEYSPACE } from './names.ts';
 import { AGGREGATES } from './native/aggregates.ts';
 import { CASTS } from './native/casts.ts';
 import { COLLECTION_FUNCTIONS } from './native/collections.ts';
@@ -26,6 +27,10 @@ const NATIVE_FUNCTIONS = new Map(
     .flat()
     .flatMap((entry) => entry.names.map((name) => [name, entry] as const)),
 );
+
+export function isGeneric({ keyspace, name }: CqlFunction): boolean {
+  return keyspace === NATIVE_KEYSPACE && (NATIVE_FUNCTIONS.get(name)?.isGeneric ?? false);
+}
 
 /** The native functions of that name that a call might mean. */
 export function nativeCandidates(name: string, args: readonly Argument[], site: CallSite): readonly CqlFunction[] {

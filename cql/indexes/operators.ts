@@ -4,7 +4,7 @@ import type { IndexTarget } from '../schema/index-definition.ts';
 import type { Column, Index } from '../schema/table.ts';
 import type { Condition, Match } from './condition.ts';
 import { indexedTypeOf } from './elements.ts';
-import { isText, isTokenizing, sasiModeOf } from './options.ts';
+import { isLiteral, isText, isTokenizing, sasiModeOf } from './options.ts';
 
 export type IndexOperator = Condition['operator'] | 'ANN';
 
@@ -18,11 +18,12 @@ const OPERATOR_OF_TARGET: Record<IndexTarget, IndexOperator> = {
 
 export function supports(index: Index, operator: IndexOperator): boolean {
   const { kind, column, target } = index;
-  if (isVectorIndex(index)) return operator === 'ANN';
+  // Cassandra plans `=` through a vector index, and fails only when the query runs.
+  if (isVectorIndex(index)) return operator === 'ANN' || operator === '=';
   if (kind === 'sasi') {
     if (operator === '=') return !isTokenizing(index);
-    // To Cassandra, a DESC column has a type of its own, which is no text.
-    return operator === (isText(column.type) && !column.descending ? 'LIKE' : 'RANGE');
+    if (isLiteral(index, column)) return operator === 'LIKE' && isText(column.type);
+    return operator === 'RANGE' && sasiModeOf(index) !== 'CONTAINS';
   }
   return operator === OPERATOR_OF_TARGET[target] || (operator === 'RANGE' && kind === 'sai' && hasRanges(column));
 }
@@ -42,8 +43,10 @@ const MAX_ATTACHED_VALUE_BYTES = 8192;
 
 /** The least and the greatest size of a value that can meet a condition which this index answers. */
 export function heldSizes(index: Index): [least: number, most: number] {
-  if (index.kind === 'sai') return [isIndexedAsString(index) ? 0 : 1, MAX_ATTACHED_VALUE_BYTES];
-  return [index.kind === 'secondary' ? 0 : 1, Infinity];
+  const { kind, column } = index;
+  if (kind !== 'sai') return [kind === 'secondary' ? 0 : 1, Infinity];
+  const holdsEmpty = isIndexedAsString(index) && !(column.descending && column.type.kind === 'native');
+  return [holdsEmpty ? 0 : 1, MAX_ATTACHED_VALUE_BYTES];
 }
 
 /** Cassandra's SAI holds a value either as a string of bytes or as a number. */

@@ -2,6 +2,7 @@
 import type { CqlType } from '../../protocol/types/cql-type.ts';
 import type { IndexDefinition } from '../schema/index-definition.ts';
 import { lookUp } from '../schema/table-options.ts';
+import type { Column } from '../schema/table.ts';
 
 type Configured = Pick<IndexDefinition, 'options'>;
 
@@ -18,6 +19,11 @@ export function flagOf({ options }: Configured, name: string, otherwise = false)
 
 export function sasiModeOf({ options }: Configured): string {
   return lookUp(options, 'mode')?.toUpperCase() ?? 'PREFIX';
+}
+
+/** Whether SASI answers LIKE rather than ranges. To Cassandra, a DESC column has a type of its own, which is no text. */
+export function isLiteral(index: Configured, { type, descending }: Column): boolean {
+  return flagOf(index, 'is_literal', isText(type) && !descending);
 }
 
 /** The analyzer's class without its package. */

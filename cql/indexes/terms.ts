@@ -49,7 +49,7 @@ export class Terms {
   constructor(private readonly index: Index) {
     this.type = indexedTypeOf(index);
     this.analyzer = analyzerOf(index);
-    this.holdsSuffixes = index.kind === 'sasi' && sasiModeOf(index) === 'CONTAINS';
+    this.holdsSuffixes = index.kind === 'sasi' && sasiModeOf(index) === 'CONTAINS' && isText(this.type);
     this.maxBytes = this.holdsSuffixes ? MAX_SUFFIX_BYTES : MAX_TERM_BYTES;
   }
 

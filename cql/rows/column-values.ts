@@ -84,6 +84,17 @@ export function countTombstones(row: Row, table: Table, nowSeconds: number): num
   return isLiveRow(row, table, nowSeconds) ? 0 : 1;
 }
 
+/** Whether it holds nothing, dead or alive, but what dropped columns left behind. */
+export function isLeftover(row: Row, table: Table): boolean {
+  if (row.liveness || row.deletion) return false;
+  return table.columns.every((column) => {
+    const data = isKeyColumn(column) ? undefined : row.columns[column.id];
+    if (!data) return true;
+    if (!isCollection(data)) return isDropped(data, column);
+    return !data.deletion && data.elements.every((element) => isDropped(element, column));
+  });
+}
+
 /** One place for each field of a user type, empty where the field has no element. */
 export function elementsByField(fieldCount: number, elements: readonly Element[]): (Element | undefined)[] {
   const fields = new Array<Element | undefined>(fieldCount).fill(undefined);

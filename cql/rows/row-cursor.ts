@@ -8,7 +8,15 @@ import type { Cell, Element, Row } from '../../storage/model/row.ts';
 import { KeyReader } from '../keys/key-reader.ts';
 import type { TableKeys } from '../keys/table-keys.ts';
 import type { Column } from '../schema/table.ts';
-import { countTombstones, isKeyColumn, isLiveRow, liveCell, liveElements, liveValue } from './column-values.ts';
+import {
+  countTombstones,
+  isKeyColumn,
+  isLeftover,
+  isLiveRow,
+  liveCell,
+  liveElements,
+  liveValue,
+} from './column-values.ts';
 import { LiveRow, type FoundRow } from './live-row.ts';
 
 const NO_ENTRIES = new Entries(EMPTY);
@@ -93,6 +101,10 @@ export class RowCursor implements FoundRow {
     if (row.exactClustering) this.keyReader.moveTo(entry, row.exactClustering);
     this.tombstones = countTombstones(row, this.keys.table, nowSeconds);
     return isLiveRow(row, this.keys.table, nowSeconds);
+  }
+
+  isLeftover(): boolean {
+    return isLeftover(this.stored(), this.keys.table);
   }
 
   value(column: Column): Value {

@@ -4,10 +4,11 @@ import type { ColumnSpec, RowsResult } from '../../protocol/results.ts';
 import { type Eventually, run } from '../execution/eventually.ts';
 import type { Execution, Plan } from '../execution/plan.ts';
 import type { Table } from '../schema/table.ts';
-import { bindLimit } from './limits.ts';
+import { onlyNearestError } from '../where/access.ts';
+import { NO_LIMIT, bindLimit } from './limits.ts';
 import type { Query } from './query.ts';
 import { PointRead } from './reading/point-read.ts';
-import { readNearest } from './reading/read-nearest.ts';
+import { checkNearestLimit, readNearest } from './reading/read-nearest.ts';
 import { readPage } from './reading/read-page.ts';
 import { type Workspaces, workspacesFor } from './reading/workspace.ts';
 
@@ -33,6 +34,12 @@ export class SelectPlan implements Plan {
     const limit = bindLimit(query.limit, execution);
     const perPartitionLimit = bindLimit(query.perPartitionLimit, execution);
     query.projection.check(execution);
+    if (query.grouping?.flaw) throw invalid(query.grouping.flaw);
+    if (query.where.looksUpVector && !query.nearness) {
+      // Cassandra takes it for an ANN query.
+      checkNearestLimit(query.grouping ? NO_LIMIT : limit);
+      throw onlyNearestError();
+    }
     // One row fills a page of one, which then needs a paging state.
     if (pointRead && execution.pageSize !== 1 && !execution.pagingState) return pointRead.execute(execution);
     const limits = { limit, perPartitionLimit };

@@ -7,12 +7,14 @@ import { natives } from '../../protocol/types/natives.ts';
 import type { PlanContext } from '../execution/plan.ts';
 import { Fit, type Argument } from '../functions/argument.ts';
 import type { CqlFunction } from '../functions/function.ts';
+import { NATIVE_KEYSPACE } from '../functions/names.ts';
+import { isGeneric } from '../functions/registry.ts';
 import { resolveFunction } from '../functions/resolve.ts';
 import { resolveType } from '../schema/resolve-type.ts';
 import type { ListLiteral, TermNode, TupleLiteral, UserLiteral } from '../syntax/tree/terms.ts';
 import { constantFit, preferredType } from './constants.ts';
 import { componentReceiver, fieldReceiver, keyReceiver, valueReceiver, type Receiver } from './receiver.ts';
-import { asCall, termText, type CallLike } from './term-text.ts';
+import { asCall, qualifiedTermText, type CallLike } from './term-text.ts';
 
 /** Where a term stands: the table that its statement is about. */
 type Site = Pick<Receiver, 'keyspace' | 'table' | 'isDescending'>;
@@ -25,11 +27,10 @@ const resolved = new WeakMap<PlanContext, Map<CallLike, Resolutions>>();
 
 export function termArgument(node: TermNode, site: Site, context: PlanContext): Argument {
   return {
-    text: () => termText(node),
+    text: () => qualifiedTermText(node, site.keyspace),
     fit: (receiver) => termFit(node, receiver, context),
     inferType: () => inferType(node, site, context),
     isMarker: node.kind === 'marker',
-    listLength: node.kind === 'list' ? node.elements.length : undefined,
   };
 }
 
@@ -72,8 +73,8 @@ export function exactTypeFit(type: CqlType, receiver: CqlType): Fit {
 
 export function termFit(node: TermNode, receiver: Receiver, context: PlanContext): Fit {
   const { type } = receiver;
-  // To Cassandra, a DESC column has a type of its own, which these literals do not look through.
-  if (receiver.isDescending && ['list', 'set', 'user'].includes(node.kind)) return Fit.None;
+  // To Cassandra, a DESC column has a type of its own, which a list, set or user literal does not look through.
+  if (receiver.isDescending && (node.kind === 'set' || node.kind === 'user')) return Fit.None;
   switch (node.kind) {
     case 'constant':
       return constantFit(node, type);
@@ -134,7 +135,7 @@ function leastFit(nodes: readonly TermNode[], receiver: Receiver, context: PlanC
 function listFit({ elements }: ListLiteral, receiver: Receiver, context: PlanContext): Fit {
   const { type } = receiver;
   if (type.kind !== 'list' && type.kind !== 'vector') throw notAListReceiver(type);
-  if (type.kind === 'vector' && type.dimension !== elements.length) return Fit.None;
+  if (receiver.isDescending || (type.kind === 'vector' && type.dimension !== elements.length)) return Fit.None;
   return elements.length === 0 ? Fit.Weak : leastFit(elements, valueReceiver(receiver, type), context);
 }
 
@@ -157,10 +158,10 @@ function userFit({ fields }: UserLiteral, receiver: Receiver, context: PlanConte
   return fits ? Fit.Weak : Fit.None;
 }
 
-/** A call that does not resolve fits weakly, so that preparing it gives the error that names its own fault. */
+/** A generic call fits weakly, and so does one that does not resolve. Preparing it gives the error that names its fault. */
 function callFit(node: CallLike, receiver: Receiver, context: PlanContext): Fit {
   const callee = ifRefused(undefined, () => resolveCall(node, receiver, receiver.type, context));
-  return callee ? resultFit(callee, receiver.type) : Fit.Weak;
+  return callee && !isGeneric(callee) ? resultFit(callee, receiver.type) : Fit.Weak;
 }
 
 function ifRefused<T>(fallback: T, find: () => T): T {
@@ -187,7 +188,8 @@ function inferType(node: TermNode, site: Site, context: PlanContext): CqlType | 
     case 'constant':
       return preferredType(node);
     case 'hint':
-      return resolveType(node.type, context.schema, site.keyspace);
+      // Cassandra looks for a user type in the function's keyspace, and so finds none.
+      return resolveType(node.type, context.schema, NATIVE_KEYSPACE);
     case 'set': {
       const element = shared(node.elements);
       return element && setOf(element, false);

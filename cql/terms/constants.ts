@@ -10,6 +10,7 @@ import {
 import { compareDecimals, parseDecimal } from '../../protocol/types/decimal.ts';
 import { natives } from '../../protocol/types/natives.ts';
 import { packFields } from '../../protocol/types/packing.ts';
+import { doubleText } from '../../protocol/types/text/float-text.ts';
 import { bigintValue } from '../../protocol/types/values.ts';
 import { Fit } from '../functions/argument.ts';
 import type { Constant, ConstantForm } from '../syntax/tree/terms.ts';
@@ -82,7 +83,7 @@ export function preferredType({ form, text }: Constant): CqlType {
       return BigInt.asIntN(64, number) === number ? natives.bigint : natives.varint;
     }
     case 'float': {
-      const [exact, rounded] = [parseDecimal(text), parseDecimal(String(Number(text)))];
+      const [exact, rounded] = [parseDecimal(text), parseDecimal(doubleText(Number(text)))];
       return !exact || (rounded && compareDecimals(exact, rounded) === 0) ? natives.double : natives.decimal;
     }
     case 'hex':

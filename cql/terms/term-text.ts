@@ -61,7 +61,7 @@ function print(node: TermNode, isSource: boolean, hintKeyspace?: string): string
     default: {
       const { name, arguments: operands } = asCall(node);
       const keyspace = name.keyspace === undefined ? '' : `${quoteName(name.keyspace)}.`;
-      return `${keyspace}${quoteName(name.name)}(${list(operands)})`;
+      return `${keyspace}${name.name === 'token' ? name.name : quoteName(name.name)}(${list(operands)})`;
     }
   }
 }

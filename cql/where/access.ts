@@ -25,12 +25,13 @@ export function filteringError(): Error {
   );
 }
 
+export function onlyNearestError(): Error {
+  return invalid('Vector indexes only support ANN queries');
+}
+
 export function planWriteAccess(clause: Clause): Access {
   const { table, options, partitionKey, clustering, nonKey } = clause;
   const { statement } = options;
-  if (clause.expressions.length > 0) {
-    throw invalid('Custom index expressions cannot be used in WHERE clauses for UPDATE or DELETE statements');
-  }
   if (!namesPartitions(clause)) {
     if (clause.token) throw invalid(`The token function cannot be used in WHERE clauses for ${statement} statements`);
     const missing = unrestricted(table.partitionKey, partitionKey);
@@ -164,9 +165,9 @@ function checkVectors({ indexes, nonKey }: Clause, keyTests: readonly Restrictio
   const hasAnyIndex = (column: Column): boolean => indexes.some((index) => index.column === column);
   const nearest = nonKey.find(({ kind }) => kind === 'nearest');
   if (!nearest) {
-    if (nonKey.some(({ columns: [column] }) => column.type.kind === 'vector' && hasAnyIndex(column))) {
-      throw invalid('Vector indexes only support ANN queries');
-    }
+    // Cassandra checks the first vector alone.
+    const first = nonKey.find(({ columns: [column] }) => column.type.kind === 'vector');
+    if (first && hasAnyIndex(first.columns[0])) throw onlyNearestError();
     return;
   }
   const [column] = nearest.columns;

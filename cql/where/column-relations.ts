@@ -8,6 +8,7 @@ import { holderOfDuration } from '../schema/durations.ts';
 import type { Column, Table } from '../schema/table.ts';
 import type { ColumnRelation, ElementRelation, InRelation, TokenRelation } from '../syntax/tree/relations.ts';
 import type { TermNode } from '../syntax/tree/terms.ts';
+import { isParenthesis } from '../terms/assignability.ts';
 import { prepareListMarker } from '../terms/markers.ts';
 import { prepareTerm } from '../terms/prepare-term.ts';
 import { columnReceiver, derivedReceiver } from '../terms/receiver.ts';
@@ -25,7 +26,9 @@ export function resolveColumnRelation(relation: ColumnRelation, table: Table, co
   if (operator !== '=' && operator !== 'LIKE') checkOrdered(column.type);
   checkComparedWhole(column, operator);
   const value = prepareTerm(relation.value, columnReceiver(table, column), context);
-  return operator === 'LIKE' ? { kind: 'like', ...subject, pattern: value } : comparisonOf(subject, operator, value);
+  if (operator === 'LIKE') return { kind: 'like', ...subject, pattern: value };
+  const isTupleLiteral = relation.value.kind === 'tuple' && !isParenthesis(relation.value, column.type);
+  return comparisonOf(subject, operator, value, isTupleLiteral);
 }
 
 export function resolveInRelation(

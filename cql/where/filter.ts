@@ -45,16 +45,31 @@ export function filterOf(
     const test = columnTest(group, { through, index: indexFor(group[0], indexes), isOnlyLookup });
     return seesDead(group) ? { ...test, valueIn: (row) => withDeadElements(row, test.column, table, execution) } : test;
   });
-  const isShared = ({ column }: ColumnTest): boolean => column.kind === 'partition_key' || column.kind === 'static';
-  const ofRow = tests.filter((test) => !isShared(test));
+  // These are refused, but only for a row that passes the rest.
+  const isLast = ({ column }: ColumnTest): boolean => through === 'sasi' && column.type.multiCell;
+  const isShared = (test: ColumnTest): boolean =>
+    !isLast(test) && (test.column.kind === 'partition_key' || test.column.kind === 'static');
+  const ofRow = [...tests.filter((test) => !isShared(test) && !isLast(test)), ...tests.filter(isLast)];
   const doubted = groups.filter(through === 'sai' ? doubtsOfAttached(conditions, indexes) : seesDead);
   return {
-    acceptsPartition: rowTest(tests.filter(isShared)),
+    acceptsPartition: tests.some(isShared) ? rowTest(tests.filter(isShared)) : undefined,
     // SASI never returns a lone static row.
     acceptsRow: ofRow.length > 0 || through === 'sasi' ? rowTest(ofRow) : undefined,
     confirms: doubted.length > 0 ? rowTest(doubted.map((group) => columnTest(group, PLAIN))) : undefined,
+    flaw: through === 'sasi' ? flawOfSasiRange(conditions, indexes) : undefined,
+    isOneLookup: through === 'secondary' && all.length === 1 && ofRow.length === 1,
     search: searchFor(conditions, indexes, table, execution),
   };
+}
+
+/** Cassandra fails on such a range, even in an empty table. */
+function flawOfSasiRange(conditions: readonly Condition[], indexes: readonly Index[]): string | undefined {
+  const inverted = conditions.find((condition) => {
+    if (condition.operator !== 'RANGE' || !indexFor(condition, indexes)) return false;
+    const { column, lower, upper } = condition;
+    return lower && upper && column.type.compare(lower.value, upper.value) > 0;
+  });
+  return inverted && `A SASI index cannot look up a range on ${inverted.column.name} that ends before it starts`;
 }
 
 function columnTest(group: readonly Condition[], reading: Reading): ColumnTest {

@@ -49,14 +49,20 @@ export function bindEqualities(equalities: readonly Equality[], execution: Execu
 /** One array for each combination, in the order of the columns. They may repeat. */
 export function bindCombinations(restrictions: readonly (Equality | Membership)[], execution: Execution): Buffer[][] {
   let combinations: Buffer[][] = [[]];
+  // Cassandra takes an empty value in the tuples of an IN for an unset one, and blames the next single column.
+  let seemsUnset = false;
   for (const restriction of restrictions) {
-    if (restriction.kind === 'equal') {
-      const values = columnValues(restriction.value.bind(execution), restriction);
-      for (const combination of combinations) combination.push(...values);
+    const { kind, columns, isTuple } = restriction;
+    const members: BoundValue[] =
+      kind === 'in' ? bindMembers(restriction, execution) : [restriction.value.bind(execution)];
+    const choices = members.map((member) => columnValues(member, restriction));
+    if (seemsUnset && !isTuple) throw invalid(`Invalid unset value for column ${columns[0].name}`);
+    if (kind === 'equal') {
+      for (const combination of combinations) combination.push(...choices[0]);
       continue;
     }
-    const choices = bindMembers(restriction, execution).map((member) => columnValues(member, restriction));
     if (choices.length === 0) return [];
+    seemsUnset ||= isTuple && choices.some((choice) => choice.some(({ length }) => length === 0));
     checkInProduct(combinations.length * choices.length);
     combinations = combinations.flatMap((combination) => choices.map((choice) => combination.concat(choice)));
   }

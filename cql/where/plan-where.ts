@@ -1,9 +1,10 @@
 // Plans a WHERE clause in three steps: clause.ts resolves and merges the relations, access.ts applies the rules on
 // the whole, and the result binds values into keys, slices and a filter for each run.
 import { compareBytes } from '../../protocol/bytes/buffers.ts';
+import { invalid } from '../../protocol/errors.ts';
 import type { Execution, PlanContext } from '../execution/plan.ts';
 import type { Condition } from '../indexes/condition.ts';
-import { indexFor } from '../indexes/operators.ts';
+import { indexFor, isVectorIndex } from '../indexes/operators.ts';
 import { servingIndexes } from '../indexes/plan-search.ts';
 import { ALL_ROWS, type KeyRange, type Slice, WHOLE_TABLE } from '../keys/spans.ts';
 import { checkNotEmpty, type Clustering, type RowKey, TableKeys } from '../keys/table-keys.ts';
@@ -13,6 +14,7 @@ import { type Access, filteringError, isRestricted, planReadAccess, planWriteAcc
 import { Clause } from './clause.ts';
 import { bindConditions } from './conditions.ts';
 import { filterOf } from './filter.ts';
+import { isIndexed } from './index-support.ts';
 import { bindCombinations, bindEqualities, checkInProduct, countCombinations, sortedDistinct } from './key-values.ts';
 import { type Equality, isEnumerated, type Membership, type Range, type Restriction } from './restriction.ts';
 import { bindSlices } from './slices.ts';
@@ -28,6 +30,9 @@ export function planWhere(
   context: PlanContext,
 ): Where {
   const clause = new Clause(table, options);
+  if (clause.isWrite && relations.some(({ kind }) => kind === 'expression')) {
+    throw invalid('Custom index expressions cannot be used in WHERE clauses for UPDATE or DELETE statements');
+  }
   for (const relation of relations) clause.add(relation, context);
   if (options.nearestIn) clause.addRestriction({ kind: 'nearest', columns: [options.nearestIn], isTuple: false });
   const access = clause.isWrite ? planWriteAccess(clause) : planReadAccess(clause);
@@ -41,6 +46,7 @@ const isPlainEquality = (restriction: Restriction): restriction is Equality =>
 class PlannedWhere implements Where {
   readonly isKeyRange: boolean;
   readonly usesIndex: boolean;
+  readonly looksUpVector: boolean;
   readonly partitionKeyHasIn: boolean;
   readonly clusteringHasIn: boolean;
   readonly restrictsPartitionKey: boolean;
@@ -69,6 +75,8 @@ class PlannedWhere implements Where {
     this.clusteringEqualities = clustering.filter(isPlainEquality);
     this.isKeyRange = access.isKeyRange;
     this.usesIndex = access.usesIndex;
+    const vectorIndexes = clause.indexes.filter(isVectorIndex);
+    this.looksUpVector = access.filtered.some((test) => test.kind === 'equal' && isIndexed(test, vectorIndexes));
     this.partitionKeyHasIn = partitionKey.some(isIn) && !(token && access.isKeyRange);
     this.clusteringHasIn = clustering.some(isIn);
     this.restrictsPartitionKey = partitionKey.length > 0 || token !== undefined;

@@ -24,6 +24,8 @@ export interface Membership extends Subject {
 export interface Bound extends Subject {
   readonly value: Term;
   readonly inclusive: boolean;
+  /** Whether one column is compared with a tuple that is written out, as in `c > (1, 2)`. */
+  readonly isTupleLiteral: boolean;
 }
 
 /** Its bounds begin at the same column but may differ in length. `columns` are those of the longer one. */
@@ -62,9 +64,14 @@ export function isEnumerated(restriction: Restriction): restriction is Equality 
 }
 
 /** For `=`, `<`, `<=`, `>` or `>=`. */
-export function comparisonOf({ columns, isTuple }: Subject, operator: string, value: Term): Equality | Range {
+export function comparisonOf(
+  { columns, isTuple }: Subject,
+  operator: string,
+  value: Term,
+  isTupleLiteral = false,
+): Equality | Range {
   if (operator === '=') return { kind: 'equal', columns, isTuple, value };
-  const bound: Bound = { columns, isTuple, value, inclusive: operator.endsWith('=') };
+  const bound: Bound = { columns, isTuple, value, inclusive: operator.endsWith('='), isTupleLiteral };
   const isLower = operator.startsWith('>');
   return { kind: 'range', columns, isTuple, lower: isLower ? bound : undefined, upper: isLower ? undefined : bound };
 }

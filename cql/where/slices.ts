@@ -2,9 +2,9 @@
 // whatever order they are stored in, so over columns of mixed order it is several slices. With `b` stored DESC,
 //
 //   (a, b) > (1, 5)   is   a = 1 AND b > 5   (at the start of the rows with a = 1)   and   a > 1
-import { compareBytes } from '../../protocol/bytes/buffers.ts';
+import { EMPTY, compareBytes } from '../../protocol/bytes/buffers.ts';
 import { invalid } from '../../protocol/errors.ts';
-import { UNSET, type Value } from '../../protocol/types/cql-type.ts';
+import { type BoundValue, UNSET, type Value } from '../../protocol/types/cql-type.ts';
 import type { Execution } from '../execution/plan.ts';
 import { AFTER, BEFORE } from '../keys/layout.ts';
 import type { Slice } from '../keys/spans.ts';
@@ -20,16 +20,40 @@ interface End {
 
 const OPEN: End = { values: [], inclusive: true };
 
-function bindEnd(bound: Bound | undefined, execution: Execution): End {
+/** In the order that Cassandra finds faults: a whole tuple at either end, then the stored start, then the stored end. */
+function bindEnds(range: Range, execution: Execution): [lower: End, upper: End] {
+  const { lower, upper, columns } = range;
+  const [low, high] =
+    lower?.isTuple && upper?.isTuple ? [bindFields(lower, execution), bindFields(upper, execution)] : [];
+  const start = columns[0].descending ? bindEnd(range, upper, high, execution) : undefined;
+  return [bindEnd(range, lower, low, execution), start ?? bindEnd(range, upper, high, execution)];
+}
+
+function bindFields(bound: Bound, execution: Execution): Value[] {
+  return tupleFields(bound.value.bind(execution), bound);
+}
+
+/** `fields` are those of its tuple, if that is bound already. */
+function bindEnd(range: Range, bound: Bound | undefined, fields: Value[] | undefined, execution: Execution): End {
   if (!bound) return OPEN;
   const { columns, inclusive } = bound;
-  const value = bound.value.bind(execution);
   if (bound.isTuple) {
-    const values = tupleFields(value, bound).map((field, at) => requireKeyValue(field, columns[at]));
+    const values = (fields ?? bindFields(bound, execution)).map((field, at) => requireKeyValue(field, columns[at]));
     return values.length > 0 ? { values, inclusive } : OPEN;
   }
+  const value = bound.value.bind(execution);
+  if (range.isTuple) return { values: [besideTuple(value, bound)], inclusive };
   if (value === UNSET) throw invalid(`Invalid unset value for column ${columns[0].name}`);
   return { values: [value], inclusive };
+}
+
+/** The end on a single column of a range whose other end is a multi-column relation. */
+function besideTuple(value: BoundValue, bound: Bound): Buffer {
+  const [column] = bound.columns;
+  if (!bound.isTupleLiteral) return value === UNSET ? EMPTY : requireKeyValue(value, column);
+  // Cassandra takes its fields for the values of columns, and then fails or compares the wrong bytes.
+  requireKeyValue(tupleFields(value, bound)[0], column);
+  throw invalid(`A tuple cannot bound ${column.name} beside a multi-column relation; write (${column.name}) in both`);
 }
 
 /** The slices of rows that begin with one of the prefixes and go on within the range. */
@@ -40,8 +64,7 @@ export function bindSlices(
   execution: Execution,
 ): Slice[] {
   if (prefixes.length === 0) return [];
-  const lower = bindEnd(range?.lower, execution);
-  const upper = bindEnd(range?.upper, execution);
+  const [lower, upper] = range ? bindEnds(range, execution) : [OPEN, OPEN];
   const slices: Slice[] = [];
   for (const prefix of prefixes) addSlices(slices, keys, prefix, lower, upper);
   return slices.length > 1 ? coalesced(slices) : slices;

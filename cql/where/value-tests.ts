@@ -10,7 +10,7 @@ import { type Condition, isWithin, type Match } from '../indexes/condition.ts';
 import { elementsOf, indexedTypeOf } from '../indexes/elements.ts';
 import { heldSizes } from '../indexes/operators.ts';
 import { isText } from '../indexes/options.ts';
-import type { Index } from '../schema/table.ts';
+import type { Column, Index } from '../schema/table.ts';
 
 export type ValueTest = (value: Buffer) => boolean;
 type OnElements = Extract<Condition, { operator: 'CONTAINS' | 'CONTAINS KEY' | 'ENTRY' }>;
@@ -55,13 +55,11 @@ export function valueTest(condition: Exclude<Condition, OnElements>, reading: Re
       const order = equalityOf(type, reading);
       return held(index, (value) => order.compare(value, condition.value) === 0);
     }
-    case 'IN': {
-      const choices = sortElements(type, condition.values);
-      return through === 'sasi' ? ANY : (value) => searchSorted(type, choices, value) >= 0;
-    }
+    case 'IN':
+      return through === 'sasi' ? ANY : membership(condition.column, condition.values);
     case 'RANGE': {
       const { lower, upper } = condition;
-      if (through === 'sasi' && isText(type) && !descending) return NONE;
+      if (through === 'sasi' && !index && isText(type) && !descending) return NONE;
       // In a reversed index this is the end of the range, and no term comes before it.
       const endsAtOnce = index?.kind === 'sai' && descending && lower?.value.length === 0;
       if (endsAtOnce && !NEVER_REVERSED.includes(type)) return NONE;
@@ -76,13 +74,33 @@ export function valueTest(condition: Exclude<Condition, OnElements>, reading: Re
   }
 }
 
+export const cannotBeEmpty = (type: CqlType): boolean =>
+  type === natives.tinyint || type === natives.smallint || type.kind === 'vector';
+
+/** An unset choice is an empty value. Cassandra fails when it comes to one of a type that cannot be empty. */
+function membership({ name, type }: Column, values: readonly Buffer[]): ValueTest {
+  const unset = cannotBeEmpty(type) ? values.findIndex(({ length }) => length === 0) : -1;
+  const choices = sortElements(type, unset < 0 ? values : values.slice(0, unset));
+  return (value) => {
+    const isChosen = searchSorted(type, choices, value) >= 0;
+    if (isChosen || unset < 0) return isChosen;
+    throw invalid(`Invalid unset value for column ${name}`);
+  };
+}
+
 /** For all the conditions with one operator on one collection, in one pass over its elements. */
 export function elementsTest(conditions: readonly OnElements[], reading: Reading): ValueTest {
   const [{ column, operator }] = conditions;
   const { type } = column;
   const { through, index } = reading;
   const given = conditions.map((one) => (one.operator === 'ENTRY' ? packFields([one.key, one.value]) : one.value));
-  if (!type.multiCell && through === 'sasi') return ANY;
+  if (through === 'sasi') {
+    return () => {
+      if (!type.multiCell) return true;
+      // Cassandra fails on it.
+      throw invalid(`A query that uses a SASI index cannot filter by the unfrozen collection ${column.name}`);
+    };
+  }
   // SAI takes a frozen collection for its own only element.
   if (!type.multiCell && through === 'sai') return (value) => given.every((element) => element.equals(value));
 

@@ -25,14 +25,18 @@ export interface RowValues {
 
 /** The restrictions that the keys read do not already meet. */
 export interface RowFilter {
-  /** Tests partition key and static columns, so once for a partition is enough. */
-  acceptsPartition(row: RowValues): boolean;
+  /** Tests partition key and static columns, so once for a partition is enough. Undefined if none is filtered on. */
+  readonly acceptsPartition: ((row: RowValues) => boolean) | undefined;
   /** Tests clustering and regular columns. Undefined if none is filtered on: then a lone static row may be returned. */
   readonly acceptsRow: ((row: RowValues) => boolean) | undefined;
   /** What a row of a scan must pass too, once it has been counted. Undefined if all that are accepted would. */
   readonly confirms?: ((row: RowValues) => boolean) | undefined;
   /** Whether a read that goes on after some row finds nothing, so that one page's worth of rows is all there is. */
   readonly cannotResume?: boolean;
+  /** Why a replica cannot apply it. A query that reaches no replica is not refused. */
+  readonly flaw?: string | undefined;
+  /** Whether it is one lookup of rows in a secondary index, and nothing else. */
+  readonly isOneLookup?: boolean;
   /** How indexes can find the rows that are worth testing, if they can: a read command's `search`. */
   readonly search: Buffer | undefined;
 }
@@ -44,6 +48,8 @@ export interface Where {
   readonly isKeyRange: boolean;
   /** Whether it is answered through an index. */
   readonly usesIndex: boolean;
+  /** Whether `=` goes to a vector index, which cannot answer it. */
+  readonly looksUpVector: boolean;
   readonly partitionKeyHasIn: boolean;
   readonly clusteringHasIn: boolean;
   /** By relations on its columns or on its token. */

@@ -1,13 +1,13 @@
-// Cassandra answers these with bytes that are no value of the column's type, so no fixture can hold them.
+// Cassandra answers this with bytes that are no value of the column's type, so no fixture can hold it.
 import { expect, test } from 'vitest';
 import { ErrorCode } from '../../protocol/errors.ts';
 import { openDatabase } from '../support/int-database.ts';
 
-test.each([
-  ['[k, s]', 'Cannot use s as a value of type int in selection clause'],
-  ['(vector<int, 2>) [k]', 'Cannot assign value (vector<int, 2>)[k] to (vector<int, 2>)[k] of type vector<int, 2>'],
-])('the selector %s is refused', async (selector, message) => {
+test('a selected list whose elements differ in type is refused', async () => {
   const database = await openDatabase();
   await database.client.run('CREATE TABLE t (k int PRIMARY KEY, s text)');
-  expect(await database.client.query(`SELECT ${selector} FROM t`)).toMatchObject({ code: ErrorCode.Invalid, message });
+  expect(await database.client.query('SELECT [k, s] FROM t')).toMatchObject({
+    code: ErrorCode.Invalid,
+    message: 'Cannot use s as a value of type int in selection clause',
+  });
 });

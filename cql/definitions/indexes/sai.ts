@@ -39,6 +39,10 @@ export function checkAttachedIndex(targets: readonly Target[], options: SubOptio
   if (type.kind === 'vector') checkVectorOptions(options, type.element, type.dimension);
   else if (VECTOR_OPTIONS.some((name) => options.has(name)))
     throw invalid(`CQL type ${typeText} cannot have vector options`);
+  // Cassandra fails halfway, and leaves a table that takes no writes.
+  if (column.descending && type.kind === 'vector') {
+    throw invalid(`A storage-attached index cannot be created on the vector column ${column.name}, which is DESC`);
+  }
   const parts = target === 'entries' && type.kind === 'tuple' ? type.fields : [type];
   if (parts.includes(natives.blob)) throw invalid('Unsupported type: blob');
 }

@@ -1,6 +1,6 @@
 // The rules of SASI indexes. Like Cassandra, it lets options that it does not know pass.
 import { configurationError, invalid } from '../../../protocol/errors.ts';
-import { flagOf, isText, SASI_ANALYZER_PACKAGE, sasiAnalyzerOf, sasiModeOf } from '../../indexes/options.ts';
+import { flagOf, isLiteral, isText, SASI_ANALYZER_PACKAGE, sasiAnalyzerOf, sasiModeOf } from '../../indexes/options.ts';
 import { namesOf } from '../../schema/columns.ts';
 import type { Column } from '../../schema/table.ts';
 import { type SubOptions, textMapOf } from '../options/properties.ts';
@@ -22,24 +22,18 @@ export function checkSasiIndex(targets: readonly Target[], options: SubOptions):
   if (!['PREFIX', 'CONTAINS', 'SPARSE'].includes(mode)) {
     throw configurationError(`Incorrect index mode: ${options.get('mode')}`);
   }
-  if (flagOf(configured, 'is_literal', isText(column.type)) !== isText(column.type)) {
-    throw invalid(`The is_literal option must agree with the type of column ${column.name}: true only for text`);
-  }
-  if (mode === 'SPARSE' && isText(column.type)) {
+  if (mode === 'SPARSE' && isLiteral(configured, column)) {
     throw configurationError('SPARSE mode is only supported on non-literal columns.');
   }
   if (mode === 'SPARSE' && sasiAnalyzerOf(configured))
     throw configurationError("SPARSE mode doesn't support analyzers.");
-  if (mode === 'CONTAINS' && !isText(column.type)) {
-    throw invalid(`CONTAINS mode needs a text column, and ${column.name} is of type ${column.type.cql}`);
-  }
 }
 
-function checkAnalyzer({ type }: Column, options: SubOptions): void {
+function checkAnalyzer({ type, descending }: Column, options: SubOptions): void {
   const className = options.get('analyzer_class');
   const analyzer = ANALYZERS.find((name) => SASI_ANALYZER_PACKAGE + name === className);
   if (className !== undefined && !analyzer) throw configurationError(`Unable to find analyzer class '${className}'`);
-  if (analyzer && analyzer !== 'NoOpAnalyzer' && !isText(type)) {
+  if (analyzer && analyzer !== 'NoOpAnalyzer' && (!isText(type) || descending)) {
     throw configurationError(`${analyzer} does not support type ${type.cql}`);
   }
   const isOn = (name: string): boolean => flagOf({ options: [...options] }, name);

@@ -19,13 +19,17 @@ const STRATEGIES = new Map([
   [`${PACKAGE}.UnifiedCompactionStrategy`, checkUnified],
 ]);
 
-export function compactionOf(given: SubOptions): TextMap {
+export function strategyOf(given: SubOptions): { className: string; check: (options: StrategyOptions) => void } {
   const name = given.get('class');
   if (name === undefined) throw configurationError("Missing sub-option 'class' for the 'compaction' option");
   const className = fullClassName(name, PACKAGE);
   const check = STRATEGIES.get(className);
   if (!check) throw configurationError(`Unable to find compaction strategy class '${className}'`);
+  return { className, check };
+}
 
+export function compactionOf(given: SubOptions): TextMap {
+  const { className, check } = strategyOf(given);
   const all = new Map([...(check === checkUnified ? [] : DEFAULT_THRESHOLDS), ...given, ['class', className]]);
   const options = new StrategyOptions(all);
   checkCommon(options);

@@ -4,7 +4,7 @@ import { configurationError, invalid } from '../../../protocol/errors.ts';
 import { doubleText } from '../../../protocol/types/text/float-text.ts';
 import { DEFAULT_TABLE_OPTIONS, lookUp, type TableOptions, type TextMap } from '../../schema/table-options.ts';
 import type { Properties, PropertyValue } from '../../syntax/tree/definitions.ts';
-import { compactionOf } from './compaction.ts';
+import { compactionOf, strategyOf } from './compaction.ts';
 import { compressionOf } from './compression.ts';
 import { asBoolean, asDouble, asInteger, asMap, asText, checkPropertyNames, parseInt32 } from './properties.ts';
 import type { SubOptions } from './properties.ts';
@@ -41,6 +41,18 @@ const READERS: { readonly [Name in OptionName]: (value: PropertyValue, name: str
 };
 
 const OPTION_NAMES = Object.keys(READERS) as OptionName[];
+
+/** Cassandra reads a table's options before it looks for the table, so IF EXISTS and IF NOT EXISTS hide no such fault. */
+export function checkReadable(properties: Properties): void {
+  for (const name of OPTION_NAMES) {
+    const value = properties.get(name);
+    if (value === undefined) continue;
+    if (name === 'compaction') strategyOf(asMap(value, name));
+    else READERS[name](value, name);
+  }
+  const repair = properties.get('auto_repair');
+  if (repair !== undefined) asMap(repair, 'auto_repair');
+}
 
 /** Gives the options to store: `previous` with the statement's on top, less those that are at their default. */
 export function tableOptionsOf(properties: Properties, previous?: Partial<TableOptions>): Partial<TableOptions> {

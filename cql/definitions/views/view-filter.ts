@@ -24,6 +24,6 @@ export function bindViewFilter(where: Where, { sources }: Pick<Execution, 'sourc
       if (!slices.some(({ start, end }) => compareBytes(start, suffix) <= 0 && compareBytes(suffix, end) < 0))
         return false;
     }
-    return !filter || (filter.acceptsPartition(values) && (filter.acceptsRow?.(values) ?? true));
+    return (filter?.acceptsPartition?.(values) ?? true) && (filter?.acceptsRow?.(values) ?? true);
   };
 }

@@ -10,14 +10,14 @@ import { executionFailure, fullName, functionFailure, inferredType, type ScalarF
 import { ANY, oneOf } from '../generic.ts';
 import { generic, isPresent, nullable, overloaded, scalar, withOldName, type NativeEntry } from './native.ts';
 
-function fromBlob(name: string, type: NativeType): ScalarFunction {
+function fromBlob(name: string, typeName: string, type: NativeType): ScalarFunction {
   const callee = scalar(name, [natives.blob], inferredType(type), ([value]) => {
     try {
       type.validate(value);
       return value;
     } catch (error) {
       if (!(error instanceof MalformedValueError)) throw error;
-      const fault = `value ${natives.blob.toText(value)} is not a valid binary representation for type ${type.cql}`;
+      const fault = `value ${natives.blob.toText(value)} is not a valid binary representation for type ${typeName}`;
       throw invalid(`In call to function ${fullName(callee)}, ${fault}`);
     }
   });
@@ -29,7 +29,7 @@ function blobConversions([typeName, type]: [string, NativeType]): NativeEntry[] 
     overloaded(withOldName(`${typeName}_as_blob`), (name) => [
       nullable(name, [inferredType(type)], natives.blob, ([value]) => value),
     ]),
-    overloaded(withOldName(`blob_as_${typeName}`), (name) => [fromBlob(name, type)]),
+    overloaded(withOldName(`blob_as_${typeName}`), (name) => [fromBlob(name, typeName, type)]),
   ];
 }
 
@@ -44,8 +44,8 @@ function checkResult(name: string, returns: CqlType, result: Buffer): void {
 }
 
 function jsonOf(type: CqlType, value: Value): string {
-  // These are empty only where an int or a bigint stands for them.
-  if (value?.length === 0 && type === natives.date) return '""';
+  // These are empty only where an int or a bigint stands for them, or where JSON gave "".
+  if (value?.length === 0 && (type === natives.date || type === natives.duration)) return '""';
   if (value?.length === 0 && type === natives.time) return '"null"';
   return isPresent(type, value) ? type.toJson(value) : 'null';
 }
@@ -71,6 +71,7 @@ function fromJson(name: string, returns: CqlType | undefined): ScalarFunction {
 
 const token: NativeEntry = {
   names: ['token'],
+  isGeneric: true,
   candidates(name, _, { schema, keyspace, table }) {
     const key = schema.findTable(keyspace, table)?.partitionKey;
     if (!key) throw invalid(`No receiver table has been specified for function system.${name}`);

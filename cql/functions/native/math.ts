@@ -32,7 +32,7 @@ export const MATH_FUNCTIONS: readonly NativeEntry[] = [
     return numeric.make({ unscaled: absolute(unscaled), scale });
   }),
   mathFunction('round', (numeric, value) => {
-    if (numeric.domain === 'integer') return value;
+    if (numeric.domain === 'integer') return numeric.make(readInteger(value));
     if (numeric.domain === 'decimal') return numeric.make(withScale(numeric.asDecimal(value), 0, 'HALF_UP'));
     return numeric.make(Number(floatToInteger(Math.round(numeric.asDouble(value)), numeric.size)));
   }),

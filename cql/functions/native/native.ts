@@ -11,6 +11,8 @@ import { ArithmeticError } from '../numbers/decimal-arithmetic.ts';
 export interface NativeEntry {
   /** Its name, and then the one it had before Cassandra 5.0, if any. */
   readonly names: readonly string[];
+  /** Whether each call gets a signature of its own. */
+  readonly isGeneric?: boolean;
   candidates(name: string, args: readonly Argument[], site: CallSite): readonly CqlFunction[];
 }
 
@@ -28,7 +30,11 @@ export function generic(
   parameters: readonly Parameter[],
   make: GenericFunction['make'],
 ): NativeEntry {
-  return { names, candidates: (name, args, site) => [instantiate(name, { parameters, make }, args, site)] };
+  return {
+    names,
+    isGeneric: true,
+    candidates: (name, args, site) => [instantiate(name, { parameters, make }, args, site)],
+  };
 }
 
 /** Of a native type other than text or bytes, an empty value is a kind of null. */

@@ -46,11 +46,14 @@ const SIMILARITIES = {
 
 const isAllZero = (vector: Buffer): boolean => sumOver(vector, vector, 'none', Math.abs) === 0;
 
-/** A null or a marker takes the type of the other vector. */
+/** What has no type takes that of the call's receiver, as in Cassandra, or else that of the other vector. */
 const floatVector = (other: number): Parameter => ({
   usage: 'vector<float, n>',
-  infer: (argument, inferred) =>
-    argument.listLength ? vectorOf(natives.float, argument.listLength) : (argument.inferType() ?? inferred[other]),
+  infer(argument, inferred, { expected }) {
+    const { listLength } = argument;
+    if (listLength === 0) throw invalid('vectors may only have positive dimensions; given 0');
+    return listLength ? vectorOf(natives.float, listLength) : (argument.inferType() ?? expected ?? inferred[other]);
+  },
   requires: {
     text: 'a float vector argument',
     test: (type) => type.kind === 'vector' && type.element === natives.float,

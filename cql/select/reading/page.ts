@@ -1,4 +1,5 @@
 import { EMPTY } from '../../../protocol/bytes/buffers.ts';
+import type { RangeTombstone } from '../../../storage/model/fragment.ts';
 import type { FoundRow } from '../../rows/live-row.ts';
 import type { RowCursor } from '../../rows/row-cursor.ts';
 import type { GroupBoundary } from '../grouping.ts';
@@ -26,6 +27,9 @@ export interface RowSink {
   offer(row: FoundRow): Verdict;
   /** After 'go on': may take the rows that follow the cursor's, unfiltered. Gives how many it took. */
   takeRun?(cursor: RowCursor): number;
+  startBatch?(tombstones: readonly RangeTombstone[]): void;
+  /** Shows a dead row or a static one. */
+  pass?(row: FoundRow): void;
 }
 
 /** Ends the scan after this many rows. */

@@ -3,7 +3,7 @@
 import { Reader, TruncatedInputError } from '../../../protocol/bytes/reader.ts';
 import { Writer } from '../../../protocol/bytes/writer.ts';
 import { protocolError } from '../../../protocol/errors.ts';
-import type { TableKeys } from '../../keys/table-keys.ts';
+import type { Query } from '../query.ts';
 
 const VERSION = 1;
 
@@ -23,13 +23,16 @@ export function encodePagingState({ remaining, remainingInPartition, partition, 
   return out.byte(VERSION).int(remaining).int(remainingInPartition).bytes(partition).bytes(suffix).take();
 }
 
-export function decodePagingState(bytes: Buffer, keys: TableKeys): PagingState {
+export function decodePagingState(bytes: Buffer, { where, grouping }: Query): PagingState {
+  const { table, partitioner } = where.keys;
   // A copy, because the frame's memory may be reused while a long read pauses.
   const state = parse(new Reader(Buffer.from(bytes)));
-  const tokenBytes = keys.table.kind === 'virtual' ? 0 : keys.partitioner.tokenBytes;
-  if (!state || state.remaining <= 0 || state.remainingInPartition < 0 || state.partition.length <= tokenBytes) {
-    throw protocolError('Invalid value for the paging state');
-  }
+  const tokenBytes = table.kind === 'virtual' ? 0 : partitioner.tokenBytes;
+  const isSound =
+    state && state.remaining > 0 && state.remainingInPartition >= 0 && state.partition.length > tokenBytes;
+  // Cassandra refuses the state that it gave for such groups, so their second page fails in production.
+  const isRefused = grouping?.byKey && where.isKeyRange && table.clustering.length === 0 && table.kind !== 'virtual';
+  if (!isSound || isRefused) throw protocolError('Invalid value for the paging state');
   return state;
 }
 

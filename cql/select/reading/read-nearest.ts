@@ -12,6 +12,7 @@ import { checkVector } from '../../indexes/value-checks.ts';
 import type { FoundRow, LiveRow } from '../../rows/live-row.ts';
 import type { Column } from '../../schema/table.ts';
 import { requireValue } from '../../where/conditions.ts';
+import { onlyNearestError } from '../../where/access.ts';
 import { NO_LIMIT } from '../limits.ts';
 import type { Nearness } from '../nearness.ts';
 import type { Query } from '../query.ts';
@@ -69,6 +70,7 @@ export function* readNearest(
   const filter = where.bindFilter(request);
   const target = Buffer.from(requireValue(vector.bind(request), column));
   const execution = checkRequest(query, bound, request);
+  if (where.looksUpVector) throw onlyNearestError();
   const index = table.indexes.find((candidate) => candidate.column === column && isVectorIndex(candidate));
   if (!index) throw invalid('ANN ordering by vector requires the column to be indexed');
   checkVector(index, target);
@@ -81,7 +83,7 @@ export function* readNearest(
   const rank = function* (search: Buffer | undefined, mostOffered = Infinity): Task<Ranking> {
     const ranking = new Ranking(column, closenessTo(target, index), limit, mostOffered);
     const route = bindRoute(query, false, undefined, execution);
-    const searching = { acceptsPartition: () => true, acceptsRow: undefined, ...filter, search };
+    const searching = { acceptsPartition: undefined, acceptsRow: undefined, ...filter, search };
     workspace.cursor.reset(nowSeconds);
     if (route) yield* new Scan(where, route, searching, workspace.cursor, ranking, meter, undefined).run(execution);
     return ranking;
@@ -117,6 +119,14 @@ export function* readNearest(
   return { kind: 'rows', columns: projection.columns, rowCount, rows, pagingState: undefined };
 }
 
+export function checkNearestLimit(limit: number): void {
+  if (limit > MAX_LIMIT) {
+    throw invalid(
+      `Use of ANN OF in an ORDER BY clause requires a LIMIT that is not greater than ${MAX_LIMIT}. LIMIT was ${limit}`,
+    );
+  }
+}
+
 /** Gives the execution to read with, whose consistency level is at most ONE. */
 function checkRequest({ grouping }: Query, { limit, perPartitionLimit }: BoundLimits, request: Execution): Execution {
   const { consistency, pageSize } = request;
@@ -127,15 +137,11 @@ function checkRequest({ grouping }: Query, { limit, perPartitionLimit }: BoundLi
       `Top-K queries can only be run with consistency level ONE/LOCAL_ONE. Consistency level ${level} was used.`,
     );
   }
+  if (perPartitionLimit !== NO_LIMIT) throw invalid('Top-K queries do not support per-partition limits');
   if (limit === NO_LIMIT) {
     throw invalid('Top-K queries must have a limit specified and the limit must be less than the query page size');
   }
-  if (perPartitionLimit !== NO_LIMIT) throw invalid('Top-K queries do not support per-partition limits');
-  if (limit > MAX_LIMIT) {
-    throw invalid(
-      `Use of ANN OF in an ORDER BY clause requires a LIMIT that is not greater than ${MAX_LIMIT}. LIMIT was ${limit}`,
-    );
-  }
+  checkNearestLimit(limit);
   const lowered = level.startsWith('LOCAL') ? Consistency.LOCAL_ONE : Consistency.ONE;
   if (lowered !== consistency) {
     request.warn(

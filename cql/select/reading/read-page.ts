@@ -6,11 +6,12 @@ import type { Task } from '../../execution/eventually.ts';
 import type { Execution } from '../../execution/plan.ts';
 import { isKeyColumn } from '../../rows/column-values.ts';
 import type { Where } from '../../where/where.ts';
-import { groupBoundary } from '../grouping.ts';
+import { groupBoundary, shareBoundary } from '../grouping.ts';
 import { NO_LIMIT } from '../limits.ts';
 import type { Query } from '../query.ts';
 import { ResultRows } from '../result-rows.ts';
 import { describeRead } from './describe-read.ts';
+import { GroupCuts, mayBeCut } from './group-cuts.ts';
 import { firstRows, Page, type PageLimits } from './page.ts';
 import { type PagingState, decodePagingState, encodePagingState } from './paging-state.ts';
 import { ReadMeter } from './read-meter.ts';
@@ -40,17 +41,20 @@ export function* readPage(
   const isSorted = order.sortColumns.length > 0;
   // A query whose LIMIT fits in one page is not paged at all, even if it comes with a paging state.
   const isPaged = execution.pageSize > 0 && (grouping !== undefined || isSorted || bound.limit > execution.pageSize);
-  const sent = execution.pagingState && decodePagingState(execution.pagingState, where.keys);
+  const sent = execution.pagingState && decodePagingState(execution.pagingState, query);
   const state = isPaged ? sent : undefined;
   const filter = where.bindFilter(execution);
   const route = bindRoute(query, isPaged, state, execution);
   if (grouping) warnOfAggregation(where, execution);
   if (isSorted && isPaged && (route || grouping)) throw invalid(SORTED_AND_PAGED);
+  if (route && filter?.flaw) throw invalid(filter.flaw);
 
   const limits = pageLimits(query, bound, isPaged, state, execution);
   const workspace = workspaces.borrow(execution.nowSeconds);
   const result = new ResultRows(projection, order, execution, workspace.out);
-  const page = new Page(limits, grouping && groupBoundary(grouping, execution), result, table.clustering.length > 0);
+  const groups = grouping && groupBoundary(grouping, execution);
+  const shared = groups && mayBeCut(query, filter) ? shareBoundary(groups) : undefined;
+  const page = new Page(limits, shared?.follower ?? groups, result, table.clustering.length > 0);
   const meter = new ReadMeter(where, query.settings, execution, (partition) => {
     const rows = Math.min(limits.pageSize, limits.remaining);
     return describeRead(query, { rows, perPartition: limits.perPartition }, partition, execution);
@@ -59,8 +63,21 @@ export function* readPage(
     isPaged && filter?.cannotResume
       ? firstRows(page, state ? 0 : execution.pageSize)
       : withSecondFilter(page, query, filter, limits, execution);
-  const scan = route && new Scan(where, route, filter, workspace.cursor, sink, meter, state);
+  const cuts =
+    route &&
+    shared &&
+    new GroupCuts(sink, execution, {
+      where,
+      fetchesStatics: fetchesStatics(query),
+      wanted: route.wanted,
+      filter,
+      groups: shared.leader,
+      mostGroups: Math.min(limits.pageSize, limits.remaining),
+      mostPerPartition: bound.perPartitionLimit,
+    });
+  const scan = route && new Scan(where, route, filter, workspace.cursor, cuts ?? sink, meter, state);
   if (scan) yield* scan.run(execution);
+  if (cuts) yield* cuts.check();
   meter.settle();
   if (grouping && !grouping.byKey) result.ensureOneGroup();
   const rows = result.finish(bound.limit);
@@ -93,10 +110,10 @@ export function bindRoute(
   const { table } = where.keys;
   if (where.isKeyRange) {
     const wanted = new WantedRows(where, execution, needsStatics, false);
-    // For the sake of statics, Cassandra checks the range even though no row can match.
+    // For the sake of statics, Cassandra asks its replicas even though no row can match.
     const wantsStatics = where.namesRows ? fetchesStatics(query) : query.selectsStatics;
     const range = wanted.isEmpty && !wantsStatics ? undefined : where.bindRange(execution);
-    return range && !wanted.isEmpty ? new RangeRoute(table, wanted, range, state) : undefined;
+    return range && new RangeRoute(table, wanted, range, state);
   }
   const named = where.bindPartitionValues(execution);
   if (named.length === 0) return undefined;
@@ -128,8 +145,8 @@ function pageLimits(
   if (grouping && !grouping.byKey) return { pageSize: Infinity, remaining: NO_LIMIT, perPartition, distinct };
   // Each partition is in order already, so no more than LIMIT of its rows can be among the first of a sorted result.
   if (order.sortColumns.length > 0) {
-    // A selector that fails on one of the others fails the query all the same.
-    const most = projection.copier ? Math.min(perPartition, limit) : perPartition;
+    // A selector that fails on one of the others fails the query all the same, and so does a cut among the groups.
+    const most = projection.copier && !grouping ? Math.min(perPartition, limit) : perPartition;
     return { pageSize: Infinity, remaining: NO_LIMIT, perPartition: most, distinct };
   }
   // Cassandra answers DISTINCT with GROUP BY in one page. It also misses the end of a group that is a whole named

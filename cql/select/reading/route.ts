@@ -101,6 +101,7 @@ export class PartitionRoute extends Route {
 export class RangeRoute extends Route {
   constructor(table: Table, wanted: WantedRows, range: KeyRange, state: PagingState | undefined) {
     super(table, wanted);
+    if (wanted.isEmpty) return;
     if (state && spanContains(range, state.partition)) {
       this.resumedPartition = state.partition;
       this.pending = wanted.spansAfter(state.partition, state).concat(rangeAfter(state.partition, range.end));

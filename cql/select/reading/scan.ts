@@ -108,6 +108,7 @@ export class Scan {
     let entries = 0;
     this.usefulEntries = 0;
     meter.startBatch(tombstones, reversed);
+    this.page.startBatch?.(tombstones);
     cursor.open(rows, spans.length === 1 && spans[0].partitionLength > 0);
     while (!this.stopped && cursor.next()) {
       entries++;
@@ -148,7 +149,7 @@ export class Scan {
   private isWanted(): boolean {
     const { where } = this;
     if (!where.isKeyRange || !where.restrictsClustering) return true;
-    return this.route.wanted.includes(this.cursor.key.subarray(this.partition.length));
+    return this.route.wanted.stretchOf(this.cursor.key.subarray(this.partition.length)) >= 0;
   }
 
   /** Undefined if no row was offered. */
@@ -156,8 +157,10 @@ export class Scan {
     const { cursor, filter } = this;
     const isLive = cursor.load();
     this.meter.examine(cursor, this.partition, isLive);
-    if (this.stage === 'untested') this.stage = !filter || filter.acceptsPartition(cursor) ? 'accepted' : 'left';
-    if (!isLive || this.stage === 'left') return undefined;
+    if (this.stage === 'untested') this.stage = filter?.acceptsPartition?.(cursor) === false ? 'left' : 'accepted';
+    if (this.stage === 'left') return undefined;
+    if (this.page.pass && (!isLive || cursor.isStatic) && !cursor.isLeftover()) this.page.pass(cursor);
+    if (!isLive) return undefined;
     if (cursor.isStatic) {
       if (!this.where.restrictsClustering && !filter?.acceptsRow && !this.isResumed()) this.loneStatics = cursor.keep();
       return undefined;

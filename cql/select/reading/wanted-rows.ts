@@ -1,5 +1,5 @@
 import { compareBytes } from '../../../protocol/bytes/buffers.ts';
-import type { KeySpan } from '../../../storage/model/fragment.ts';
+import type { KeySpan, RangeTombstone } from '../../../storage/model/fragment.ts';
 import { keyAfter, remainingSpans } from '../../../storage/model/spans.ts';
 import type { Execution } from '../../execution/plan.ts';
 import { STATIC_SUFFIX, joinKey, rowSpan } from '../../keys/spans.ts';
@@ -49,7 +49,8 @@ export class WantedRows {
     return this.afterStatics(partition, this.spansFrom(partition, this.reversed ? last : keyAfter(last)));
   }
 
-  includes(suffix: Buffer): boolean {
+  /** The position of the stretch that has this row, or -1 if the row is not wanted. */
+  stretchOf(suffix: Buffer): number {
     const { stretches } = this;
     let low = 0;
     for (let high = stretches.length; low < high;) {
@@ -57,9 +58,17 @@ export class WantedRows {
       if (compareBytes(stretches[middle].start, suffix) <= 0) low = middle + 1;
       else high = middle;
     }
-    if (low === 0) return false;
+    if (low === 0) return -1;
     const { start, end } = stretches[low - 1];
-    return end === null ? compareBytes(suffix, start) === 0 : compareBytes(suffix, end) < 0;
+    const isInside = end === null ? compareBytes(suffix, start) === 0 : compareBytes(suffix, end) < 0;
+    return isInside ? low - 1 : -1;
+  }
+
+  overlaps(range: RangeTombstone): boolean {
+    const [from, to] = [range.start, range.end].map((key) => key.subarray(range.partitionLength));
+    return this.stretches.some(
+      ({ start, end }) => compareBytes(start, to) < 0 && compareBytes(from, end ?? keyAfter(start)) < 0,
+    );
   }
 
   private rowSpans(partition: Buffer): KeySpan[] {

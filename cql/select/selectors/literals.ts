@@ -27,9 +27,7 @@ const LIST: Literal = {
   brackets: '[]',
   typeFrom: (types) => collectionOf(listOf, types),
   elementTypes: (type, count) =>
-    type.kind === 'list' || (type.kind === 'vector' && type.dimension === count)
-      ? repeat(type.element, count)
-      : undefined,
+    type.kind === 'list' || type.kind === 'vector' ? repeat(type.element, count) : undefined,
   pack: (type, values) => (type.kind === 'vector' ? packVector(type, withoutNull(values, 'vector')) : packList(values)),
 };
 
@@ -110,6 +108,8 @@ function selectLiteral(literal: Literal, elements: readonly Selectable[]): Selec
     isConstant: elements.every((element) => element.isConstant),
     inferType: () => own ?? preferredType(literal, elements),
     fit(receiver) {
+      // A generic function takes a collection's own type, in which Cassandra leaves unfrozen elements as they are.
+      if (literal !== TUPLE && receiver.type === own && elements.every(({ type }) => type?.multiCell)) return Fit.Exact;
       const types = literal.elementTypes(receiver.type, elements.length);
       return types ? fitOfAll(elements, types, receiver) : Fit.None;
     },
@@ -118,6 +118,9 @@ function selectLiteral(literal: Literal, elements: readonly Selectable[]): Selec
       if (!type) throw cannotInfer(text);
       const types = literal.elementTypes(type, elements.length);
       if (!types) throw cannotHold(text, type);
+      if (type.kind === 'vector' && type.dimension !== elements.length) {
+        throw invalid(`Unable to create a vector selector of type ${type.cql} from ${elements.length} elements`);
+      }
       if (type.kind === 'set' && type.element === natives.duration) {
         throw invalid(`Durations are not allowed inside sets: ${type.cql}`);
       }

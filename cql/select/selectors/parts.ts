@@ -185,13 +185,16 @@ function prepareKey(node: TermNode, { name: collection, column }: Selector, type
   return term;
 }
 
-/** Both ends are included, and a missing one is open. */
+/** Both ends are included, and a missing one is open. Inside a bound tuple or user type, keys may be in any order. */
 function placesBetween(type: Keyed, parts: Buffer[], from: Buffer | undefined, to: Buffer | undefined): Places {
   const keys = type.kind === 'map' ? parts.filter((_, at) => at % 2 === 0) : parts;
   const order = keyType(type);
   let start = 0;
   while (from && start < keys.length && order.compare(keys[start], from) < 0) start++;
   let end = start;
-  while (end < keys.length && (!to || order.compare(keys[end], to) <= 0)) end++;
+  for (let side = -1; side < 0 && end < keys.length;) {
+    side = to ? order.compare(keys[end], to) : -1;
+    if (side <= 0) end++;
+  }
   return [start, end];
 }

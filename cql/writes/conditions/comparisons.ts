@@ -1,4 +1,5 @@
 // What the operators of IF mean. Unlike those of WHERE, they can ask for null.
+import { EMPTY } from '../../../protocol/bytes/buffers.ts';
 import { invalid } from '../../../protocol/errors.ts';
 import { isCollection } from '../../../protocol/types/composites.ts';
 import {
@@ -12,6 +13,7 @@ import {
 import { searchSorted, sortElements } from '../../../protocol/types/packing.ts';
 import { elementsOf } from '../../indexes/elements.ts';
 import type { Comparison, Containment } from '../../syntax/tree/relations.ts';
+import { cannotBeEmpty } from '../../where/value-tests.ts';
 
 const ORDERS: Readonly<Record<Comparison, (order: number) => boolean>> = {
   '=': (order) => order === 0,
@@ -50,12 +52,12 @@ export function compares(type: CqlType, stored: Value, operator: Comparison, giv
 export function contains(type: CollectionType, stored: Value, operator: Containment, given: BoundValue): boolean {
   if (given === null) throw nullOperand(operator, 'null');
   if (given === UNSET && !type.multiCell) throw unsetInCondition();
-  if (stored === null || given === UNSET) return false;
+  if (stored === null) return false;
   if (operator === 'CONTAINS KEY') return elementAt(type, stored, given) !== null;
   const valueType = type.kind === 'map' ? type.value : type.element;
   const parts = partsOf(type, stored);
   parts.sortedValues ??= sortElements(valueType, parts.values);
-  return searchSorted(valueType, parts.sortedValues, given) >= 0;
+  return searchSorted(valueType, parts.sortedValues, sought(valueType, given)) >= 0;
 }
 
 /** The types whose order is defined for any bytes. */
@@ -83,9 +85,9 @@ export const orderOfMapValues = ({ key, value }: MapType): CqlType => (ORDER_ANY
 export function elementAt(type: CollectionType, stored: Value, key: BoundValue): Value {
   if (type.kind === 'map') {
     if (key === null) throw invalid('Invalid null value for map element access');
-    if (stored === null || key === UNSET) return null;
+    if (stored === null) return null;
     const { keys, values } = partsOf(type, stored);
-    const found = searchSorted(type.key, keys, key);
+    const found = searchSorted(type.key, keys, sought(type.key, key));
     return found < 0 ? null : values[found];
   }
   if (key !== null && stored === null && !type.multiCell) return null;
@@ -94,6 +96,13 @@ export function elementAt(type: CollectionType, stored: Value, key: BoundValue):
   const index = key.readInt32BE(0);
   if (index < 0) throw invalid(`Invalid negative list index ${index}`);
   return (stored && partsOf(type, stored).values.at(index)) ?? null;
+}
+
+/** Cassandra looks for an unset key or element as an empty value. */
+function sought(type: CqlType, given: NonNullable<BoundValue>): Buffer {
+  if (given !== UNSET) return given;
+  if (cannotBeEmpty(type)) throw unsetInCondition();
+  return EMPTY;
 }
 
 function partsOf(type: CollectionType, collection: Buffer): Parts {

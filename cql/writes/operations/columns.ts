@@ -33,14 +33,29 @@ class SetCell implements Operation {
   }
 }
 
-/** A tuple suits a user type, but Cassandra fails when it comes to set a column to one. */
+/** Some terms suit a column, but Cassandra fails when it comes to write them: a tuple for a user type, for one. */
 export function asColumnValue(column: Column, node: TermNode, term: Term): Term {
+  const { type } = column;
   if (node.kind === 'hint') return asColumnValue(column, node.operand, term);
-  if (column.type.kind !== 'user' || node.kind !== 'tuple') return term;
+  const isWhole = node.kind === 'marker' || node.kind === 'call';
+  if (type.kind === 'list' && type.multiCell && isWhole) return withoutEmptyElements(type, term);
+  if (type.kind !== 'user' || node.kind !== 'tuple') return term;
   return {
     constant: undefined,
     bind() {
       throw invalid(`Column ${column.name} has a user type, so its value is written {field: value}, not as a tuple`);
+    },
+  };
+}
+
+/** In a list that comes as bytes, Cassandra reads an empty number, date or the like as null. */
+function withoutEmptyElements({ element }: ListType, term: Term): Term {
+  return {
+    constant: undefined,
+    bind(execution) {
+      const list = term.bind(execution);
+      if (list === null || list === UNSET || unpackList(list).every((value) => isPresent(element, value))) return list;
+      throw invalid(`An empty ${element.cql} value cannot be an element of a list`);
     },
   };
 }
@@ -101,7 +116,7 @@ function negated(value: Buffer): Buffer {
 function elementsOf(edit: Edit, type: CqlType, value: Buffer): Element[] {
   switch (type.kind) {
     case 'list':
-      return unpackList(value).map((element) => elementOf(edit, edit.listPaths.append(), listElement(type, element)));
+      return unpackList(value).map((element) => elementOf(edit, edit.listPaths.append(), element));
     case 'set':
       return unpackList(value).map((element) => elementOf(edit, keyPath(type.element, element), EMPTY));
     case 'map':
@@ -109,10 +124,4 @@ function elementsOf(edit: Edit, type: CqlType, value: Buffer): Element[] {
     default:
       return unpackFields(value).flatMap((field, index) => (field ? [elementOf(edit, fieldPath(index), field)] : []));
   }
-}
-
-/** Cassandra reads an empty number, date or the like in a list as null, and then fails. */
-function listElement({ element }: ListType, value: Buffer): Buffer {
-  if (isPresent(element, value)) return value;
-  throw invalid(`An empty ${element.cql} value cannot be an element of a list`);
 }

@@ -104,7 +104,7 @@ function planAddition(
     return addToStored(column, prepare(value), addition);
   }
   if (!type.multiCell) throw refuse('frozen collection');
-  if (type.kind !== 'map') return addElements(column, prepare(value));
+  if (type.kind !== 'map') return addElements(column, asColumnValue(column, value, prepare(value)));
   return addElements(
     column,
     orRefuse(() => prepare(value), 'addition has to be a map', value, receiver.keyspace),
@@ -130,7 +130,7 @@ function planPrepend({ column, prepare, refuse }: Subject, value: TermNode): Ope
   const term = prepare(value);
   if (column.type.kind !== 'list') throw refuse('non list');
   if (!column.type.multiCell) throw refuse('frozen list');
-  return prependToList(column, term);
+  return prependToList(column, asColumnValue(column, value, term));
 }
 
 function planSetElement({ column, receiver, prepare, refuse }: Subject, key: TermNode, value: TermNode): Operation {
