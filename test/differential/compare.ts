@@ -3,8 +3,9 @@ import type { Step } from '../conformance/script.ts';
 import { Session } from '../conformance/session.ts';
 import { agrees } from '../conformance/show-answer.ts';
 import type { Address } from '../support/wire-client.ts';
-import { awaitBuilds, createsIndex, newIndexesAgree } from './builds.ts';
-import { BY_INDEX_HISTORY, knownReason } from './known.ts';
+import { askAgain } from './ask-again.ts';
+import { awaitBuilds } from './builds.ts';
+import { knownReason } from './known.ts';
 
 export interface Mismatch {
   readonly step: Step;
@@ -19,8 +20,8 @@ export interface Outcome {
   /** How many of them the reference refused. */
   readonly refused: number;
   readonly mismatches: Mismatch[];
-  /** The reason for each difference that is a chosen one. */
-  readonly known: string[];
+  /** The differences that are chosen ones. */
+  readonly known: (Mismatch & { readonly reason: string })[];
   /** Whether the script was given up because the reference was too busy to answer. */
   readonly timedOut?: boolean;
 }
@@ -39,30 +40,28 @@ export async function compare(
   steps: readonly Step[],
 ): Promise<Outcome> {
   const sessions = await Promise.all([Session.open(reference, title), Session.open(subject, title)]);
-  const outcome = { statements: 0, refused: 0, mismatches: [] as Mismatch[], known: [] as string[] };
+  const outcome = { statements: 0, refused: 0, mismatches: [] as Mismatch[], known: [] as Outcome['known'] };
   /** The steps that made the reference's data what it is. */
   const history: Step[] = [];
-  const agreesOnNewIndexes = async (step: Step, actual: string) =>
-    / WHERE | ANN OF /.test(step.cql) &&
-    isRead(step) &&
-    history.some(createsIndex) &&
-    (await newIndexesAgree(reference, title, history, step, actual));
   try {
     for (const step of steps) {
       const [expected, actual] = await Promise.all(sessions.map((session) => session.ask(step)));
       // Such a write may or may not have happened.
       if (TIMEOUT.test(expected)) return { ...outcome, timedOut: true };
-      if (createsIndex(step) || step.cql.startsWith('CREATE MATERIALIZED'))
-        await Promise.all(sessions.map(awaitBuilds));
+      await Promise.all(sessions.map((session) => awaitBuilds(session, step)));
       outcome.statements++;
       if (isRefusal(expected)) outcome.refused++;
       else if (!isRead(step) || step.sleep) history.push(step);
+      // An internal error can leave half of a definition in force.
+      if (isDefinition(step) && sessions[0].exception && agrees(expected, actual)) break;
       if (agrees(expected, actual)) continue;
       const definitions = steps.slice(0, outcome.statements).filter(isDefinition);
-      const reason = knownReason({ step, expected, actual, definitions });
-      if (reason) outcome.known.push(reason);
-      else if (await agreesOnNewIndexes(step, actual)) outcome.known.push(BY_INDEX_HISTORY);
-      else outcome.mismatches.push({ step, expected, actual, exception: sessions[0].exception });
+      const mismatch = { step, expected, actual, exception: sessions[0].exception };
+      const earlier = history.filter((one) => one !== step);
+      const reason =
+        knownReason({ ...mismatch, definitions }) ?? (await askAgain(reference, title, earlier, step, actual));
+      if (reason) outcome.known.push({ ...mismatch, reason });
+      else outcome.mismatches.push(mismatch);
       if (!isRead(step) && !(changesNothing(expected) && changesNothing(actual))) break;
     }
     return outcome;

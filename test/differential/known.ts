@@ -2,7 +2,7 @@
 // The generator keeps clear of the rest of that list, and of what Cassandra does not answer the same way twice.
 import { createHash } from 'node:crypto';
 import { formatStep, type Step } from '../conformance/script.ts';
-import { agrees } from '../conformance/show-answer.ts';
+import { agrees, lastLine, refusesForReplica } from '../conformance/show-answer.ts';
 import type { Mismatch } from './compare.ts';
 import { isNearer } from './nearness.ts';
 
@@ -19,15 +19,15 @@ interface KnownDifference {
 const sameAfter = (edit: (answer: string) => string) => (mismatch: Mismatch) =>
   agrees(edit(mismatch.expected), edit(mismatch.actual));
 
-const lastLine = (answer: string) => answer.split('\n').findLast((line) => !line.startsWith('warning')) ?? '';
 const BAD_CONDITION =
   /^error Invalid: Invalid (comparison with|'unset' value in|.* value for .* element access|negative list)/;
 const changesNothing = (answer: string) => BAD_CONDITION.test(lastLine(answer)) || lastLine(answer).startsWith('false');
 
 const CLASH = /^error Invalid: (.* cannot be restricted by (more than one|both|two)|More than one restriction)/m;
 
-/** As a literal, or bound. */
-const EMPTY_NUMBER = /blob_as_(varint|decimal)\(0x\)|\b0x\b[^]*^prepared .* (varint|decimal)\b/m;
+/** As a literal, as JSON, or bound. */
+const EMPTY_VALUE =
+  /blob_as_(varint|decimal|inet)\(0x\)|from_json\('""'\)|\b0x\b[^]*^prepared .* (varint|decimal|inet)\b/m;
 
 /** Written out, or bound as a list of no elements. */
 const EMPTY_IN = / IN \(\)|\b0x00000000\b[^]* IN [?:]/;
@@ -53,6 +53,8 @@ const isRead = (answer: string) => !/^error (?!FunctionFailure)/m.test(answer);
 const SMALL_STATICS =
   /("[^"]*"|\w+) (?:list<|map<(?:(?! STATIC|\b[a-z]\d+ ).)*, )(?:tinyint|smallint|vector<\w+, \d>)> STATIC/g;
 
+const TUPLE_OF_COLLECTION = /("[^"]*"|\w+) tuple<(?:\w+, )*frozen<(?:list|set|map)</g;
+
 function repeatsColumn(conditions: string): boolean {
   const columns = [...conditions.matchAll(/ (?:IF|AND) ("[^"]*"|[a-z]\w*)/g)].map(([, name]) => name);
   return new Set(columns).size < columns.length;
@@ -60,21 +62,29 @@ function repeatsColumn(conditions: string): boolean {
 
 const KNOWN: KnownDifference[] = [
   {
+    reason: "where Cassandra's replica fails with an exception, tscql refuses as Invalid",
+    explains: ({ expected, actual }) => refusesForReplica(expected, actual),
+  },
+  {
     reason: "the sign bit of a computed NaN is the processor's",
     explains: sameAfter((answer) => answer.replace(NAN, 'NaN')),
   },
   {
     reason: "the other bits of a NaN that is computed from a NaN are the processor's too",
     explains: (mismatch) =>
-      /blob_as_(float|double)\(/.test(mismatch.step.cql) &&
+      /^SELECT .*(\(| [-+*/%] ).* FROM /.test(mismatch.step.cql) &&
       sameAfter((answer) => answer.replace(/0x[7f]f([89a-f]\w{5}|f\w{13})\b/g, 'NaN'))(mismatch),
   },
   {
-    reason: 'Cassandra fails in some GROUP BY queries, on its own paging state or on a tombstone',
-    explains: ({ step, expected, actual }) =>
-      step.cql.includes(' GROUP BY ') &&
-      /^error (Protocol: Invalid value for the paging state|ReadFailure.*UNKNOWN)/m.test(expected) &&
-      !/^error (?!Invalid|FunctionFailure)/m.test(actual),
+    reason: 'through an index, Cassandra fails a GROUP BY at more deleted ranges, such as those of stale entries',
+    explains: ({ step, expected, actual, definitions }) =>
+      failsToRead(expected) &&
+      isRead(actual) &&
+      definitions.some(({ cql }) => {
+        const [, table, column] = /^CREATE INDEX \w+ ON (\w+) \((?:\w+\()?(.*?)\)/.exec(cql) ?? [];
+        const where = new RegExp(` FROM ${table} WHERE (.*) GROUP BY `).exec(step.cql)?.[1];
+        return where?.includes(column);
+      }),
   },
   {
     reason:
@@ -107,9 +117,9 @@ const KNOWN: KnownDifference[] = [
       !/^error/m.test(actual),
   },
   {
-    reason: 'Cassandra fails on an empty varint or decimal in an SAI lookup',
+    reason: 'once it has flushed, Cassandra fails on an empty varint, decimal or inet in an SAI lookup',
     explains: ({ step, expected, actual }) =>
-      failsToRead(expected) && EMPTY_NUMBER.test(`${formatStep(step)}\n${expected}`) && isRead(actual),
+      failsToRead(expected) && EMPTY_VALUE.test(`${formatStep(step)}\n${expected}`) && isRead(actual),
   },
   {
     reason: 'Cassandra fails on a dead element when it filters by a static list or map of tinyint, smallint or vectors',
@@ -119,6 +129,18 @@ const KNOWN: KnownDifference[] = [
       definitions
         .flatMap(({ cql }) => [...cql.matchAll(SMALL_STATICS)])
         .some(([, name]) => step.cql.includes(` ${name} CONTAINS `) || step.cql.includes(` ${name}[`)),
+  },
+  {
+    reason:
+      'beside a SASI lookup, Cassandra may fail on an unfrozen collection before it finds that a row does not match',
+    explains: ({ step, expected, actual, definitions }) =>
+      failsToRead(expected) &&
+      isRead(actual) &&
+      / CONTAINS |\] = /.test(step.cql) &&
+      definitions.some(({ cql }) => {
+        const [, table, column] = /^CREATE CUSTOM INDEX \w+ ON (\w+) \((.*?)\)/.exec(cql) ?? [];
+        return column && step.cql.includes(` FROM ${table} `) && step.cql.includes(` ${column} `);
+      }),
   },
   {
     reason: "Cassandra fails on a static row when it filters the clustering beside a partition key's secondary index",
@@ -133,9 +155,11 @@ const KNOWN: KnownDifference[] = [
       }),
   },
   {
-    reason: 'Cassandra fails to index a vector that has no similarity to others, where tscql refuses it',
-    explains: ({ expected, actual }) =>
-      failsToWrite(expected) && /^error Invalid: Index \w+ cannot compare a vector /m.test(actual),
+    reason: 'Cassandra takes a vector that its index cannot compare, if its memtable has a later value',
+    explains: ({ step, expected, actual }) =>
+      step.timestamp !== undefined &&
+      lastLine(expected) === 'void' &&
+      /^error Invalid: Index \w+ cannot compare a vector /m.test(actual),
   },
   {
     reason:
@@ -173,13 +197,13 @@ const KNOWN: KnownDifference[] = [
       }),
   },
   {
-    reason: 'Cassandra takes digits for the bytes of a collection in a tuple, and fails when it compares them',
+    reason: 'Cassandra takes digits for the bytes of a collection in a tuple, and cannot read them afterwards',
     explains: ({ step, expected, actual, definitions }) =>
-      failsToRead(expected) &&
+      !/^error/m.test(expected) &&
       /^error Invalid: Not enough bytes to read a (list|set|map)/m.test(actual) &&
       definitions
-        .flatMap(({ cql }) => [...cql.matchAll(/("[^"]*"|\w+) tuple<frozen<(?:list|set|map)</g)])
-        .some(([, name]) => new RegExp(` ${name} (?:[<=>]+ |IN \\()'?\\d`).test(step.cql)),
+        .flatMap(({ cql }) => [...cql.matchAll(TUPLE_OF_COLLECTION)])
+        .some(([, name]) => step.cql.includes(name)),
   },
   {
     reason: "Cassandra's graph misses a nearer row, until it is flushed",
@@ -190,9 +214,6 @@ const KNOWN: KnownDifference[] = [
     },
   },
 ];
-
-/** No pattern tells these: Cassandra is asked again, case by case. */
-export const BY_INDEX_HISTORY = "Cassandra gives tscql's answer once it has compacted and built its indexes anew";
 
 export function knownReason(mismatch: Case): string | undefined {
   return KNOWN.find((known) => known.explains(mismatch))?.reason;

@@ -21,6 +21,7 @@ const options = yargs(hideBin(process.argv))
   .option('jobs', { type: 'number', default: 4, describe: 'How many scripts run at once' })
   .option('without', { type: 'array', choices: FEATURES, default: [], describe: 'Features to leave out' })
   .option('shrink', { type: 'boolean', default: true, describe: '--no-shrink lists every difference as it comes' })
+  .option('known', { type: 'boolean', describe: 'Also list the differences that are counted apart' })
   .option('progress', { type: 'boolean', describe: 'Print a line on stderr after each script' })
   .strict()
   .version(false)
@@ -35,8 +36,8 @@ function show(seed: number, steps: readonly Step[], { expected, actual, exceptio
   console.log(`${showDifference({ question, recorded: expected, answered: actual })}\n`);
 }
 
-function showUnshrunk(seed: number, steps: readonly Step[], found: Mismatch) {
-  show(seed, [...steps.slice(0, steps.indexOf(found.step)).filter(isDefinition), found.step], found);
+function showUnshrunk(seed: number, steps: readonly Step[], found: Mismatch, note = '') {
+  show(seed, [...steps.slice(0, steps.indexOf(found.step)).filter(isDefinition), found.step], found, note);
 }
 
 async function showShrunk(seed: number, steps: readonly Step[], found: Mismatch) {
@@ -63,7 +64,10 @@ async function runScripts() {
     total.statements += statements;
     total.refused += refused;
     if (options.progress) console.error(`Seed ${seed}: ${total.statements} statements so far`);
-    for (const reason of known) knownCounts.set(reason, (knownCounts.get(reason) ?? 0) + 1);
+    for (const found of known) {
+      knownCounts.set(found.reason, (knownCounts.get(found.reason) ?? 0) + 1);
+      if (options.known) showUnshrunk(seed, steps, found, `, known: ${found.reason}`);
+    }
     total.differences += mismatches.length;
     if (!options.shrink) for (const mismatch of mismatches) showUnshrunk(seed, steps, mismatch);
     else if (mismatches.length > 0) await showShrunk(seed, steps, mismatches[0]);

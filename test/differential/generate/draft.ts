@@ -12,6 +12,7 @@ const takesAnyHex = (type: Type) => contains(type, 'tuple', 'tinyint');
 
 export class Draft {
   private readonly isPrepared: boolean;
+  readonly partedMaps = new Set<string>();
 
   constructor(
     readonly dice: Dice,

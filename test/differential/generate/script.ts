@@ -14,6 +14,7 @@ import {
 } from './definitions.ts';
 import { Dice } from './dice.ts';
 import { Draft } from './draft.ts';
+import { groupedReads } from './groups.ts';
 import { TTL_MARGIN } from './selectors.ts';
 import { select } from './selects.ts';
 import { createTable, makeTable, statics, type Table } from './tables.ts';
@@ -64,6 +65,7 @@ class ScriptMaker {
     for (const table of this.tables) this.conclude(table);
     for (const { name } of this.views) this.steps.push({ cql: `SELECT * FROM ${name}` });
     if (this.wants('vectors', 0.15)) this.steps.push(...vectorSearches(dice));
+    if (dice.chance(0.1)) this.steps.push(...groupedReads(dice, this.wants('indexes', 0.3)));
   }
 
   private wants(feature: Feature, chance: number): boolean {

@@ -28,6 +28,11 @@ function part(draft: Draft, { text, type }: Expression): Expression {
     const index = dice.below(fields.length);
     return { text: `${text}.${fields[index]}`, type: parts[index] };
   }
+  // Of two parts of an unfrozen map that start at one key, Cassandra reads the values of the first alone.
+  if (type.kind === 'map' && type.multiCell) {
+    if (draft.partedMaps.has(text)) return { text, type };
+    draft.partedMaps.add(text);
+  }
   const key = () => draft.term(parts[0] ?? INT);
   if (dice.chance(0.5)) return { text: `${text}[${key()}]`, type: parts.at(-1) ?? INT };
   return {

@@ -51,12 +51,9 @@ export function select(draft: Draft, functions: ReadonlyMap<string, string>): st
   let relations = byKey ? fixed(draft, partitionKey(table), 0.3) : dice.chance(0.25) ? tokenRelations(draft) : [];
   const slices = dice.chance(shape === 'distinct' ? 0.05 : byKey ? 0.7 : 0.15) ? clusteringRelations(draft) : [];
   const free = table.columns.filter(({ role }) => role !== 'partition' || !byKey || dice.slips());
-  let filtered = [...(byIndex ? dice.some(indexed, 1, 2) : []), ...(dice.chance(0.25) ? dice.some(free, 1, 2) : [])];
-  // Beside a SASI lookup, Cassandra fails on an unfrozen collection, and its flushes decide on a token bound's own key.
-  if (indexed.some((column) => column.indexed === 'like')) {
-    filtered = filtered.filter(({ type }) => !type.multiCell);
-    if (!byKey) relations = [];
-  }
+  const filtered = [...(byIndex ? dice.some(indexed, 1, 2) : []), ...(dice.chance(0.25) ? dice.some(free, 1, 2) : [])];
+  // Beside a SASI lookup, Cassandra's flushes decide on a token bound's own key.
+  if (!byKey && indexed.some((column) => column.indexed === 'like')) relations = [];
   const needsFiltering = filtered.length > (byIndex ? 1 : 0) || (!byKey && slices.length > 0);
   const limit = () =>
     draft.plain(intValue(dice.slips() ? dice.pick([0, -1]) : dice.pick([1, 1, 2, 2, 3, 4, 5, 8, 20])));

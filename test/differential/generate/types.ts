@@ -113,11 +113,15 @@ export const listValue = (values: readonly Value[], brackets = '[]') =>
 
 export const tupleValue = (values: readonly Value[]) => enclosed(values, '()', packed(values));
 
+export const distinct = (values: readonly Value[]) => [
+  ...new Map(values.map((value) => [value.bytes?.toString('hex'), value])).values(),
+];
+
 /** Which of two equal keys wins in a literal differs from run to run in Cassandra, so they must not be told apart. */
 function keysOf(dice: Dice, type: Type, mayRepeat: boolean): Value[] {
   const hasTwins = contains(type, 'tuple', 'user') || !mayRepeat;
   const drawn = dice.times(dice.between(0, hasTwins && type.parts.length > 0 ? 1 : 4), () => valueOf(dice, type));
-  return hasTwins ? [...new Map(drawn.map((key) => [key.bytes?.toString('hex'), key])).values()] : drawn;
+  return hasTwins ? distinct(drawn) : drawn;
 }
 
 function mapValue(dice: Dice, [keyType, valueType]: Type[]): Value {

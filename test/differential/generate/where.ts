@@ -3,13 +3,18 @@ import { long } from '../../support/wire-requests.ts';
 import type { Draft } from './draft.ts';
 import { quote, type Value } from './native-values.ts';
 import { clustering, namesOf, partitionKey, type Column } from './tables.ts';
-import { isCollection, listValue, native, tupleValue, valueOf } from './types.ts';
+import { distinct, isCollection, listValue, native, tupleValue, valueOf } from './types.ts';
 
 export const COMPARISONS = ['=', '<', '<=', '>', '>='];
 
 /** What follows IN. */
-export function inList(draft: Draft, value: () => Value, show = (one: Value) => draft.plain(one)): string {
-  const values = draft.dice.times(draft.dice.pick([0, 1, 2, 2, 2, 3, 3, 4]), value);
+export function inList(
+  draft: Draft,
+  value: () => Value,
+  { show = (one: Value) => draft.plain(one), mayRepeat = true } = {},
+): string {
+  const drawn = draft.dice.times(draft.dice.pick([0, 1, 2, 2, 2, 3, 3, 4]), value);
+  const values = mayRepeat ? drawn : distinct(drawn);
   return (draft.dice.chance(0.4) && draft.marker(listValue(values))) || `(${values.map(show).join(', ')})`;
 }
 
@@ -20,11 +25,13 @@ function compared(draft: Draft, column: Column, operator: string): string {
   return `${draft.name(column)} ${used} ${draft.termFor(column)}`;
 }
 
-const among = (draft: Draft, column: Column) =>
-  `${draft.name(column)} IN ${inList(draft, () => draft.valueFor(column))}`;
+const among = (draft: Draft, column: Column, mayRepeat = true) =>
+  `${draft.name(column)} IN ${inList(draft, () => draft.valueFor(column), { mayRepeat })}`;
 
-export function fixed(draft: Draft, columns: readonly Column[], inChance: number): string[] {
-  return columns.map((column) => (draft.dice.chance(inChance) ? among(draft, column) : compared(draft, column, '=')));
+export function fixed(draft: Draft, columns: readonly Column[], inChance: number, mayRepeat = true): string[] {
+  return columns.map((column) =>
+    draft.dice.chance(inChance) ? among(draft, column, mayRepeat) : compared(draft, column, '='),
+  );
 }
 
 /** A lower bound, an upper bound or both. */
@@ -48,7 +55,7 @@ function tupleRelations(draft: Draft, columns: readonly Column[]): string[] {
   const amongTuples = (used: Column[]) => {
     const asMarkers = dice.chance(0.5);
     const show = (value: Value) => (asMarkers && draft.marker(value)) || value.literal;
-    return `${names(used)} IN ${inList(draft, () => tuple(used), show)}`;
+    return `${names(used)} IN ${inList(draft, () => tuple(used), { show })}`;
   };
   return dice.weighted(
     [4, () => bounds(draft, relation)],
@@ -62,14 +69,14 @@ export function clusteringRelations(draft: Draft): string[] {
   const columns = clustering(draft.table);
   const count = draft.dice.pick([0, draft.dice.between(0, columns.length)]);
   const rest = columns.slice(count);
-  const prefix = fixed(draft, columns.slice(0, count), 0.25);
-  if (rest.length === 0) return prefix;
-  const slice = draft.dice.weighted(
-    [3, () => []],
-    [4, () => bounds(draft, (operator) => compared(draft, rest[0], operator))],
-    [3, () => tupleRelations(draft, rest)],
+  const prefix = (mayRepeat: boolean) => fixed(draft, columns.slice(0, count), 0.25, mayRepeat);
+  if (rest.length === 0) return prefix(true);
+  return draft.dice.weighted(
+    [3, () => prefix(true)],
+    [4, () => [...prefix(true), ...bounds(draft, (operator) => compared(draft, rest[0], operator))]],
+    // After a repeated value, Cassandra pairs the wrong bounds if those of a range differ in length.
+    [3, () => [...prefix(rest.length === 1), ...tupleRelations(draft, rest)]],
   );
-  return [...prefix, ...slice];
 }
 
 export function tokenRelations(draft: Draft): string[] {
