@@ -6,10 +6,8 @@
 // - Its key includes a regular column. The row's marker is then that column's cell, and the row lives only as long as
 //   the marker. When the cell changes, the old row gets a dead marker of the old timestamp. That hides no other cell,
 //   so the row can return when the value does, whichever of its columns is newer.
-import { bindViewFilter, type ViewFilter } from '../../cql/definitions/views/view-filter.ts';
-import { planClause } from '../../cql/definitions/views/view-clause.ts';
+import type { ViewFilter } from '../../cql/definitions/views/view-filter.ts';
 import type { Sources } from '../../cql/execution/sources.ts';
-import type { CqlSettings } from '../../cql/execution/settings.ts';
 import { KeyReader } from '../../cql/keys/key-reader.ts';
 import { TableKeys, type RowKey } from '../../cql/keys/table-keys.ts';
 import { isDropped } from '../../cql/rows/column-values.ts';
@@ -27,8 +25,7 @@ import { isCollection, type Cell, type ColumnData, type Row } from '../../storag
 import type { Logger } from '../../storage/logger.ts';
 import type { RowChange } from './row-changes.ts';
 
-interface ProjectionServices {
-  readonly settings: CqlSettings;
+export interface ProjectionServices {
   readonly sources: Sources;
   readonly logger: Logger;
 }
@@ -40,7 +37,6 @@ const out = new Writer(65_536);
 export class Projection {
   private readonly keys: TableKeys;
   private readonly baseKey: KeyReader;
-  private readonly filter: ViewFilter;
   /** The base's columns for the view's partition key and clustering. */
   private readonly partitionKey: readonly Column[];
   private readonly clustering: readonly Column[];
@@ -51,14 +47,13 @@ export class Projection {
   constructor(
     readonly view: View,
     readonly base: Table,
-    schema: Schema,
+    private readonly filter: ViewFilter,
+    { partitioner }: Schema,
     private readonly services: ProjectionServices,
   ) {
     const definition = view.definition.view;
-    const where = planClause(definition.where, base, schema, services.settings);
-    this.keys = new TableKeys(view, schema.partitioner);
-    this.baseKey = new KeyReader(where.keys);
-    this.filter = bindViewFilter(where, services);
+    this.keys = new TableKeys(view, partitioner);
+    this.baseKey = new KeyReader(new TableKeys(base, partitioner));
     this.partitionKey = view.partitionKey.map(({ name }) => columnNamed(base, name));
     this.clustering = view.clustering.map(({ name }) => columnNamed(base, name));
     this.keyedBy = definition.keyedBy === undefined ? undefined : columnNamed(base, definition.keyedBy);

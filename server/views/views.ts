@@ -1,8 +1,6 @@
 // Keeps materialized views in step with their base tables, at each replica of the base. row-changes.ts reads what a
 // mutation is about to change, projection.ts turns that into view rows, and they join the base write's log record.
-import type { Schema } from '../../cql/schema/schema.ts';
 import type { Table } from '../../cql/schema/table.ts';
-import { isView } from '../../cql/schema/views.ts';
 import type { Logger } from '../../storage/logger.ts';
 import type { Mutation, TableId } from '../../storage/model/fragment.ts';
 import type { Store } from '../../storage/store.ts';
@@ -13,7 +11,7 @@ import type { Derivation } from '../cluster/replica/replica.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Clock } from '../node/clock.ts';
 import { Builds } from './builds.ts';
-import { Projection } from './projection.ts';
+import { Projections } from './projections.ts';
 import { rowChanges } from './row-changes.ts';
 
 interface Services {
@@ -31,15 +29,16 @@ const BUILT_VIEWS = jsonVerb<null, TableId[]>('builtViews', 'reached');
 export class Views implements Derivation {
   private readonly builds: Builds;
   private readonly records = new WeakMap<readonly Mutation[], Map<string, Mutation[]>>();
-  private byBase = new Map<TableId, Projection[]>();
-  private plannedFor: Schema | undefined;
+  private readonly projections: Projections;
   private isBuilding = false;
 
   constructor(
     private readonly member: Member,
     private readonly services: Services,
   ) {
-    this.builds = new Builds(services.store, member.replica);
+    const { settings, store, clock, logger } = services;
+    this.builds = new Builds(store, member.replica);
+    this.projections = new Projections({ settings, sources: clock, logger });
     member.replica.addDerivation(this);
     member.cluster.log.follow({ changed: () => this.follow() });
     member.cluster.messenger.serve(BUILT_VIEWS, () => this.builds.built());
@@ -63,7 +62,7 @@ export class Views implements Derivation {
   }
 
   derive(mutation: Mutation, table: Table, changes: Mutation[]): void {
-    const projections = this.projections().get(table.id);
+    const projections = this.projections.forWrite(table, this.member.schema);
     if (!projections) return;
     const earlier = this.earlierIn(changes, mutation);
     for (const change of rowChanges(mutation, earlier, (command) => this.member.replica.read(command))) {
@@ -78,21 +77,6 @@ export class Views implements Derivation {
     const earlier = byPartition.get(name) ?? [];
     this.records.set(record, byPartition.set(name, [...earlier, mutation]));
     return earlier;
-  }
-
-  private projections(): ReadonlyMap<TableId, readonly Projection[]> {
-    const { schema } = this.member;
-    if (schema === this.plannedFor) return this.byBase;
-    const { settings, clock, logger } = this.services;
-    const byBase = new Map<TableId, Projection[]>();
-    for (const table of schema.storedTables.values()) {
-      if (!isView(table)) continue;
-      const base = schema.table({ keyspace: table.keyspace, name: table.definition.view.base }, undefined);
-      const projection = new Projection(table, base, schema, { settings, sources: clock, logger });
-      byBase.set(base.id, [...(byBase.get(base.id) ?? []), projection]);
-    }
-    this.plannedFor = schema;
-    return (this.byBase = byBase);
   }
 
   /** A first page is done at once, so the view of a small table is whole when its CREATE is answered. */
@@ -112,7 +96,7 @@ export class Views implements Derivation {
 
   /** Gives whether there is more to do. */
   private advanceBuilds(): boolean {
-    const unbuilt = [...this.projections().values()].flat().filter(({ view }) => !this.isBuilt(view));
+    const unbuilt = this.projections.all(this.member.schema).filter(({ view }) => !this.isBuilt(view));
     for (const projection of unbuilt) this.builds.advance(projection);
     return unbuilt.some(({ view }) => !this.isBuilt(view));
   }

@@ -62,3 +62,26 @@ scenario(
     await expectViewToMatch(stage);
   },
 );
+
+scenario(
+  'a replica that restarts after a function of the clause is dropped catches up once the view is dropped',
+  [
+    'CREATE TABLE ks.t (k int PRIMARY KEY, v int)',
+    "CREATE FUNCTION ks.f(x int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS 'return x;'",
+    VIEW.replace('k IS NOT NULL', 'k = f(1)'),
+    'DROP FUNCTION ks.f',
+  ],
+  {},
+  async (stage) => {
+    const { a, x, sleep, restart, heldBy } = stage;
+    const held = () => heldBy(a, 'SELECT k FROM ks.t');
+    a.kill();
+    await setAll(stage, 100);
+    await restart(a);
+    await sleep(15_000);
+    expect(await held()).toHaveLength(0);
+    await x.query('DROP MATERIALIZED VIEW ks.byv');
+    await sleep(15_000);
+    expect(await held()).toHaveLength(KEYS);
+  },
+);
