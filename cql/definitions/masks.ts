@@ -1,5 +1,5 @@
 import { invalid } from '../../protocol/errors.ts';
-import { sameType, sameTypeIgnoringFreezing } from '../../protocol/types/compatibility.ts';
+import { sameType } from '../../protocol/types/compatibility.ts';
 import { UNSET, type CqlType } from '../../protocol/types/cql-type.ts';
 import { typedArgument } from '../access/masking.ts';
 import type { PlanContext } from '../execution/plan.ts';
@@ -15,7 +15,7 @@ import { referenceTo } from '../schema/type-references.ts';
 import type { MaskNode, TableAlteration } from '../syntax/tree/definitions.ts';
 import { termArgument } from '../terms/assignability.ts';
 import { prepareTerm } from '../terms/prepare-term.ts';
-import { termText } from '../terms/term-text.ts';
+import { qualifiedTermText } from '../terms/term-text.ts';
 import { Variables } from '../terms/variables.ts';
 import { nothingToDo, type DefinitionContext } from './definer.ts';
 
@@ -23,6 +23,7 @@ interface MaskedColumn {
   readonly table: string;
   readonly name: string;
   readonly type: CqlType;
+  readonly descending?: boolean;
 }
 
 /** The column's value is the function's first argument. The others are worked out once, here. */
@@ -31,7 +32,9 @@ export function maskOf(node: MaskNode, column: MaskedColumn, context: Definition
   const plan: PlanContext = { schema, keyspace, settings, variables: new Variables(0) };
   const site = { schema, keyspace, table: column.table, expected: undefined };
   const given = node.arguments.map((term) => termArgument(term, site, plan));
-  const callee = checkFunction(resolveFunction(node.name, [typedArgument(column.type), ...given], site), node, column);
+  const masked = { ...typedArgument(column.type), isDescending: column.descending };
+  const call = `${writtenName(node.name)}(${node.arguments.map((term) => qualifiedTermText(term, keyspace)).join(', ')})`;
+  const callee = checkFunction(resolveFunction(node.name, [masked, ...given], site), call, column);
 
   const terms = node.arguments.map((term, at) => prepareTerm(term, argumentReceiver(site, callee, at + 1), plan));
   if (plan.variables.specs.length > 0) throw invalid('The arguments of a masking function cannot be bind markers');
@@ -51,12 +54,13 @@ export function setMask(
   context: DefinitionContext,
 ): TableDefinition {
   if (node) checkMaskingEnabled(context);
-  const type = columnsByName.get(name)?.type;
-  if (!type)
+  const target = columnsByName.get(name);
+  if (!target)
     return (
       nothingToDo(ifExists, `Column with name '${name}' doesn't exist on table '${definition.name}'`) ?? definition
     );
-  const mask = node && maskOf(node, { table: definition.name, name, type }, context);
+  const { type, descending } = target;
+  const mask = node && maskOf(node, { table: definition.name, name, type, descending }, context);
   const remask = <T extends KeyColumnDefinition>(column: T): T => {
     if (column.name !== name) return column;
     const { mask: before, ...clear } = column;
@@ -96,15 +100,14 @@ export function checkMaskingEnabled({ settings }: DefinitionContext): void {
   );
 }
 
-function checkFunction(callee: CqlFunction | undefined, node: MaskNode, { name, type }: MaskedColumn): CqlFunction {
-  const call = `${writtenName(node.name)}(${node.arguments.map(termText).join(', ')})`;
+function checkFunction(callee: CqlFunction | undefined, call: string, { name, type }: MaskedColumn): CqlFunction {
   if (!callee)
     throw invalid(`Unable to find masking function for ${name}, no declared function matches the signature ${call}`);
   if (callee.kind === 'aggregate') throw invalid(`Aggregate function ${call} cannot be used for masking table columns`);
   if (callee.keyspace === NATIVE_KEYSPACE && !callee.name.startsWith('mask_')) {
     throw invalid(`Not-masking function ${call} cannot be used for masking table columns`);
   }
-  if (sameTypeIgnoringFreezing(callee.returns, type)) return callee;
+  if (sameType(callee.returns, type)) return callee;
   throw invalid(
     `Masking function ${call} return type is ${callee.returns.cql}. This is different to the type of the masked column ${name} ` +
       `of type ${type.cql}. Masking functions can only be attached to table columns if they return the same data type as the masked column.`,

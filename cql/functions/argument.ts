@@ -14,7 +14,7 @@ export enum Fit {
 export interface Argument {
   /** As errors show it. */
   text(): string;
-  fit(receiver: ColumnSpec): Fit;
+  fit(receiver: ColumnSpec & Pick<Argument, 'isDescending'>): Fit;
   /** Its type, or the one that a constant prefers. Functions that take any type, such as `max`, go by it. */
   inferType(): CqlType | undefined;
   readonly isMarker?: boolean;

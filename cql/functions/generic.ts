@@ -82,11 +82,9 @@ export function instantiate(
     const found = `found argument ${argument.text()} of type ${type.cql}`;
     throw invalid(`Function ${NATIVE_KEYSPACE}.${name} requires ${requires.text}, but ${found}`);
   });
-  return generic.make(
-    name,
-    types.map((type, index) =>
-      args[parameters[index].isLikeFirst ? 0 : index].isDescending ? type : inferredType(type),
-    ),
-    site,
-  );
+  const takesDescending = (index: number): boolean =>
+    args[parameters[index].isLikeFirst ? 0 : index].isDescending ?? false;
+  const made = types.map((type, index) => (takesDescending(index) ? type : inferredType(type)));
+  const descending = parameters.map(({ isLikeFirst }, index) => isLikeFirst === true && takesDescending(index));
+  return { ...generic.make(name, made, site), descending };
 }

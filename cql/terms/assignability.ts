@@ -1,7 +1,7 @@
 // How well a term suits a type, which is asked before a term is prepared: to choose among overloads, and to word errors.
 import { CqlError, invalid } from '../../protocol/errors.ts';
 import { isOrderCompatible, isValueCompatible, sameType } from '../../protocol/types/compatibility.ts';
-import { freeze, mapOf, setOf } from '../../protocol/types/composites.ts';
+import { freeze, mapOf, setOf, tupleOf } from '../../protocol/types/composites.ts';
 import type { CqlType, TupleType, UserType } from '../../protocol/types/cql-type.ts';
 import { natives } from '../../protocol/types/natives.ts';
 import type { PlanContext } from '../execution/plan.ts';
@@ -179,14 +179,24 @@ function orRefusal<T>(find: () => T): T | CqlError {
 }
 
 /** `[a, b]` has no type of its own, since it may be a list or a vector. */
-function inferType(node: TermNode, site: Site, context: PlanContext): CqlType | undefined {
+function inferType(node: TermNode, site: Site, context: PlanContext, inTuple = false): CqlType | undefined {
   const shared = (nodes: readonly TermNode[]): CqlType | undefined => {
-    const [first, ...rest] = nodes.flatMap((element) => inferType(element, site, context) ?? []);
-    return rest.every((type) => sameType(type, first)) ? first : undefined;
+    const [first, ...rest] = nodes.flatMap((element) => inferType(element, site, context, inTuple) ?? []);
+    return inTuple || rest.every((type) => sameType(type, first)) ? first : undefined;
   };
   switch (node.kind) {
     case 'constant':
-      return preferredType(node);
+      // Inside a tuple, Cassandra takes only exact types.
+      return inTuple ? undefined : preferredType(node);
+    case 'tuple': {
+      const fields: CqlType[] = [];
+      for (const element of node.elements) {
+        const type = inferType(element, site, context, true);
+        if (!type) return undefined;
+        fields.push(type);
+      }
+      return tupleOf(fields);
+    }
     case 'hint':
       // Cassandra looks for a user type in the function's keyspace, and so finds none.
       return resolveType(node.type, context.schema, NATIVE_KEYSPACE);

@@ -1,5 +1,5 @@
 // When the values of one type may stand where another type is expected.
-import { freeze, innerTypes } from './composites.ts';
+import { innerTypes } from './composites.ts';
 import type { CqlType, NativeName } from './cql-type.ts';
 
 type Widenings = Partial<Record<string, readonly NativeName[]>>;
@@ -29,10 +29,6 @@ export function sameType(a: CqlType, b: CqlType): boolean {
   if (!isAlike(a, b) || a.multiCell !== b.multiCell) return false;
   const [left, right] = [innerTypes(a), innerTypes(b)];
   return left.length === right.length && left.every((type, at) => sameType(type, right[at]));
-}
-
-export function sameTypeIgnoringFreezing(a: CqlType, b: CqlType): boolean {
-  return sameType(freeze(a), freeze(b));
 }
 
 /** Whether `type` reads every value of `other`, in the same order. */

@@ -58,7 +58,11 @@ const OPTIONAL_TEXT = optional(oneOf([natives.text]));
 const LIKE_FIRST: Parameter = {
   ...ANY,
   isLikeFirst: true,
-  infer: (argument, [first]) => first ?? argument.inferType(),
+  infer(argument, [first]) {
+    // Cassandra works out its own type even when it has no use for it, and may fail there.
+    const own = argument.inferType();
+    return first ?? own;
+  },
 };
 
 /** Hides what lies between the first `begin` and the last `end` characters, or else hides just those. */

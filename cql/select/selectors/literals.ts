@@ -78,7 +78,7 @@ export function selectTuple(elements: readonly Selectable[]): Selectable {
 
 /** The least fit of some elements to their types. */
 export function fitOfAll(elements: readonly Selectable[], types: readonly CqlType[], receiver: ColumnSpec): Fit {
-  const fits = elements.map((element, at) => element.fit({ ...receiver, type: types[at] }));
+  const fits = elements.map((element, at) => element.fit({ ...receiver, type: types[at], isDescending: false }));
   return fits.reduce((least, fit) => Math.min(least, fit), elements.length > 0 ? Fit.Exact : Fit.Weak);
 }
 
@@ -108,6 +108,8 @@ function selectLiteral(literal: Literal, elements: readonly Selectable[]): Selec
     isConstant: elements.every((element) => element.isConstant),
     inferType: () => own ?? preferredType(literal, elements),
     fit(receiver) {
+      // Cassandra cannot look into a DESC type for those of the elements.
+      if (receiver.isDescending && (literal !== TUPLE || (!own && elements.length > 1))) return Fit.None;
       // A generic function takes a collection's own type, in which Cassandra leaves unfrozen elements as they are.
       if (literal !== TUPLE && receiver.type === own && elements.every(({ type }) => type?.multiCell)) return Fit.Exact;
       const types = literal.elementTypes(receiver.type, elements.length);

@@ -31,7 +31,8 @@ export function selectBraces(
     type: undefined,
     inferType: () => undefined,
     fit(receiver) {
-      const { type } = receiver;
+      const { type, isDescending } = receiver;
+      if (isDescending) return Fit.None;
       if (type.kind === 'user')
         return fitOfAll(
           values,
