@@ -2,7 +2,7 @@
 import { Reader, TruncatedInputError } from '../../protocol/bytes/reader.ts';
 import { invalid } from '../../protocol/errors.ts';
 import { isCollection, listOf } from '../../protocol/types/composites.ts';
-import { UNSET, type BoundValue, type CqlType, type Value } from '../../protocol/types/cql-type.ts';
+import { UNSET, type BoundValue, type CqlType, type ListType, type Value } from '../../protocol/types/cql-type.ts';
 import {
   packFields,
   packList,
@@ -35,6 +35,7 @@ class MarkerTerm implements Term {
     const value = execution.values[this.index];
     if (value === null || value === UNSET) return value;
     if (this.isCounted && value.length >= 4 && value.readInt32BE(0) < 0) throw negativeCount(this.type.kind);
+    if (this.isCounted && this.type.kind === 'list') return checkedList(this.type, value);
     // Cassandra packs a user type anew, so any negative size becomes -1, which changes a key's token.
     return this.type.kind === 'user' ? packFields(unpackFields(checked(this.type, value))) : checked(this.type, value);
   }
@@ -56,19 +57,29 @@ export function prepareListMarker(
     const list = values[node.index];
     return list === null || list === UNSET
       ? list
-      : readList(list).map((value) => {
-          const valid = value && checked(receiver.type, value);
-          return isPresent(receiver.type, valid) ? valid : null;
-        });
+      : readList(receiver.type, list).map((value) => (isPresent(receiver.type, value) ? value : null));
   };
 }
 
-function readList(list: Buffer): Value[] {
+/** Cassandra finds its other faults before a null. It even lets a null into a frozen one, and then fails to compare it. */
+function checkedList(type: ListType, list: Buffer): Buffer {
+  try {
+    return checked(type, list);
+  } catch (error) {
+    readList(type.element, list);
+    throw error;
+  }
+}
+
+function readList(element: CqlType, list: Buffer): Value[] {
   const reader = new Reader(list);
   try {
     const count = reader.int();
     if (count < 0) throw negativeCount('list');
-    const values = reader.times(count, () => reader.bytes());
+    const values = reader.times(count, () => {
+      const value = reader.bytes();
+      return value && checked(element, value);
+    });
     if (reader.remaining > 0) throw invalid('Unexpected extraneous bytes after list value');
     return values;
   } catch (error) {

@@ -50,23 +50,17 @@ const keyJson: typeof partJson = (type, key) => {
 
 function validateCollection(kind: Kind, types: readonly CqlType[], value: Buffer): void {
   const reader = new Reader(value);
-  let hasNull = false;
   try {
     const count = reader.int();
     if (count < 0 && reader.remaining === 0)
       throw new MalformedValueError(`The data cannot be deserialized as a ${kind}`);
     for (let at = 0; at < count * types.length; at++) {
       const part = reader.bytes();
-      if (part !== null) types[at % types.length].validate(part);
-      else if (kind === 'list') hasNull = true;
-      else throw nullPart();
+      if (part === null) throw new MalformedValueError('Null value read when not allowed');
+      types[at % types.length].validate(part);
     }
   } catch (error) {
     throw error instanceof TruncatedInputError ? new MalformedValueError(`Not enough bytes to read a ${kind}`) : error;
   }
   if (reader.remaining > 0) throw new MalformedValueError(`Unexpected extraneous bytes after ${kind} value`);
-  // Cassandra finds a list's other faults first. It even lets a null into a frozen one, and then fails to compare it.
-  if (hasNull) throw nullPart();
 }
-
-const nullPart = (): Error => new MalformedValueError('Null value read when not allowed');
