@@ -10,11 +10,16 @@ export enum Fit {
   Exact,
 }
 
+export interface ArgumentReceiver extends ColumnSpec {
+  /** Whether it has a DESC column's type. */
+  readonly isDescending?: boolean;
+}
+
 /** What overload resolution needs to know of a term or a selector. */
 export interface Argument {
   /** As errors show it. */
   text(): string;
-  fit(receiver: ColumnSpec & Pick<Argument, 'isDescending'>): Fit;
+  fit(receiver: ArgumentReceiver): Fit;
   /** Its type, or the one that a constant prefers. Functions that take any type, such as `max`, go by it. */
   inferType(): CqlType | undefined;
   readonly isMarker?: boolean;

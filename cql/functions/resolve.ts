@@ -6,7 +6,7 @@ import type { ColumnSpec } from '../../protocol/results.ts';
 import { sameType } from '../../protocol/types/compatibility.ts';
 import type { CqlType } from '../../protocol/types/cql-type.ts';
 import type { QualifiedName } from '../syntax/tree/names.ts';
-import { Fit, typeFit, type Argument } from './argument.ts';
+import { Fit, typeFit, type Argument, type ArgumentReceiver } from './argument.ts';
 import { fullName, type CqlFunction } from './function.ts';
 import type { CallSite } from './generic.ts';
 import { NATIVE_KEYSPACE, NEGATION, OPERATOR_NAMES, writtenName } from './names.ts';
@@ -35,7 +35,7 @@ export function argumentReceiver(
   site: Pick<CallSite, 'keyspace' | 'table'>,
   callee: CqlFunction,
   index: number,
-): ColumnSpec & Pick<CallSite, 'isDescending'> {
+): ArgumentReceiver {
   const name = `arg${index}(${fullName(callee).toLowerCase()})`;
   const spec = { keyspace: site.keyspace, table: site.table, name, type: callee.parameters[index] };
   return callee.descending?.[index] ? { ...spec, isDescending: true } : spec;

@@ -45,7 +45,7 @@ function check(node: TypeNode, frozen: boolean, scope: Scope): TypeReference {
       if (node.elements.length > MAX_TUPLE_FIELDS) throw invalid(`A tuple may have at most ${MAX_TUPLE_FIELDS} fields`);
       return { kind: 'tuple', of: node.elements.map((element) => check(element, true, scope)) };
     case 'vector':
-      if (node.dimension <= 0) throw invalid(`vectors may only have positive dimensions; given ${node.dimension}`);
+      checkDimension(node.dimension);
       return { kind: 'vector', of: check(node.element, false, scope), dimension: node.dimension };
     case 'user': {
       const { keyspace = scope.keyspace, name } = node.name;
@@ -109,3 +109,7 @@ const elementsOf = (node: CollectionNode): TypeNode[] =>
   node.kind === 'map' ? [node.key, node.value] : [node.element];
 const isCollection = (node: TypeNode): boolean => node.kind === 'list' || node.kind === 'set' || node.kind === 'map';
 const isNative = (node: TypeNode, name: string): boolean => node.kind === 'native' && node.name === name;
+
+export function checkDimension(dimension: number): void {
+  if (dimension <= 0) throw invalid(`vectors may only have positive dimensions; given ${dimension}`);
+}

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { formatStep, parseScript, type Step } from './script.ts';
 import { Session, type Target } from './session.ts';
-import { agrees, refusesForReplica } from './show-answer.ts';
+import { agreesOrRefusesForReplica } from './show-answer.ts';
 
 export interface Difference {
   readonly question: string;
@@ -55,9 +55,7 @@ export async function replay(address: Target, file: string): Promise<{ count: nu
   }
   const differences = exchanges.flatMap(({ question, answer }, at) => {
     const recorded = blocks[at].slice(question.length + 1);
-    return agrees(recorded, answer) || refusesForReplica(recorded, answer)
-      ? []
-      : [{ question, recorded, answered: answer }];
+    return agreesOrRefusesForReplica(recorded, answer) ? [] : [{ question, recorded, answered: answer }];
   });
   return { count: exchanges.length, differences };
 }

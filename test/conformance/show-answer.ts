@@ -85,3 +85,6 @@ export function agrees(cassandra: string, other: string): boolean {
     (lastLine(cassandra) === INTERNAL_ERROR && lastLine(other).startsWith('error Invalid: '))
   );
 }
+
+export const agreesOrRefusesForReplica = (cassandra: string, other: string) =>
+  agrees(cassandra, other) || refusesForReplica(cassandra, other);

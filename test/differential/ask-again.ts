@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Step } from '../conformance/script.ts';
 import { Session } from '../conformance/session.ts';
-import { agrees, refusesForReplica } from '../conformance/show-answer.ts';
+import { agreesOrRefusesForReplica } from '../conformance/show-answer.ts';
 import type { Address } from '../support/wire-client.ts';
 import { awaitBuilds, createsIndex } from './builds.ts';
 
@@ -23,8 +23,7 @@ export async function askAgain(
     const session = await Session.open(server, `${title}, again`);
     try {
       await prepare(session);
-      const again = await session.ask(question);
-      return agrees(again, answer) || refusesForReplica(again, answer);
+      return agreesOrRefusesForReplica(await session.ask(question), answer);
     } finally {
       await session.close();
     }

@@ -4,6 +4,7 @@ import { sameType } from '../../../protocol/types/compatibility.ts';
 import { vectorOf } from '../../../protocol/types/composites.ts';
 import { natives } from '../../../protocol/types/natives.ts';
 import { floatValue } from '../../../protocol/types/values.ts';
+import { checkDimension } from '../../schema/resolve-type.ts';
 import type { Parameter } from '../generic.ts';
 import { generic, scalar, type NativeEntry } from './native.ts';
 
@@ -51,8 +52,9 @@ const floatVector = (other: number): Parameter => ({
   usage: 'vector<float, n>',
   infer(argument, inferred, { expected }) {
     const { listLength } = argument;
-    if (listLength === 0) throw invalid('vectors may only have positive dimensions; given 0');
-    return listLength ? vectorOf(natives.float, listLength) : (argument.inferType() ?? expected ?? inferred[other]);
+    if (listLength === undefined) return argument.inferType() ?? expected ?? inferred[other];
+    checkDimension(listLength);
+    return vectorOf(natives.float, listLength);
   },
   requires: {
     text: 'a float vector argument',
